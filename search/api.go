@@ -1,0 +1,160 @@
+// Package search chooses moves: a parallel Monte-Carlo tree search, with
+// proofs, time control, playing levels and the swap rule.
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"hexane/board"
+)
+
+// Level is how strongly a Searcher plays. The zero value is Max.
+type Level int
+
+// The levels, strongest first. Limits still bound the weaker ones.
+const (
+	Max    Level = iota // all that the limits allow
+	Hard                // about a second a move
+	Medium              // a few thousand playouts
+	Easy                // mostly random, near stones
+)
+
+var levelNames = []string{"max", "hard", "medium", "easy"}
+
+// String returns the name that [ParseLevel] reads.
+func (l Level) String() string { return nameOf(levelNames, int(l)) }
+
+// ParseLevel reads "easy", "medium", "hard" or "max".
+func ParseLevel(name string) (Level, error) {
+	i, err := indexOf(levelNames, "level", name)
+	return Level(i), err
+}
+
+// Evaluator is how the search judges positions. The zero value is Auto.
+type Evaluator int
+
+// The evaluators.
+const (
+	Auto     Evaluator = iota // the stronger one for the board
+	Playouts                  // random games to the end
+	Net                       // the neural network; Hex and Rectangle Hex only
+)
+
+var evaluatorNames = []string{"auto", "playouts", "net"}
+
+// String returns the name that [ParseEvaluator] reads.
+func (e Evaluator) String() string { return nameOf(evaluatorNames, int(e)) }
+
+// ParseEvaluator reads "auto", "playouts" or "net".
+func ParseEvaluator(name string) (Evaluator, error) {
+	i, err := indexOf(evaluatorNames, "evaluator", name)
+	return Evaluator(i), err
+}
+
+func nameOf(names []string, i int) string {
+	if i < 0 || i >= len(names) {
+		return "unknown"
+	}
+	return names[i]
+}
+
+func indexOf(names []string, kind, name string) (int, error) {
+	for i, known := range names {
+		if strings.EqualFold(known, name) {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown %s %.24q: want %s", kind, name, strings.Join(names, ", "))
+}
+
+// Options configure a Searcher. The zero value is full strength on all CPUs.
+type Options struct {
+	// Threads is the number of workers; 0 means every CPU the process may use.
+	Threads int
+	// Memory bounds tree and tables, in bytes; 0 means 1 GiB. It is taken only
+	// as needed.
+	Memory int64
+	// Seed makes runs with one thread and Limits.Playouts repeat exactly; 0
+	// picks a seed at random.
+	Seed      uint64
+	Level     Level
+	Evaluator Evaluator
+	// Tuning overrides constants of the search by name, for experiments. The
+	// names may change in any release.
+	Tuning map[string]float64
+}
+
+// Clock is the time that the player to move has left.
+type Clock struct {
+	// Main is the main time left, and Increment is added after each move.
+	Main, Increment time.Duration
+	// Period is the time left for Stones moves of byo-yomi, which starts when
+	// Main runs out.
+	Period time.Duration
+	Stones int
+}
+
+// Limits say when one search ends: at the first limit reached, or when its
+// context is done. With no limit it runs until then, or until it has a proof.
+type Limits struct {
+	MoveTime time.Duration
+	Playouts int
+	// Clock, if not nil, lets the search budget its own time.
+	Clock *Clock
+	// Swap plays under the swap rule: an even opening, and a swap when the
+	// opponent's opening is too strong.
+	Swap bool
+	// Analyse asks for values rather than a quick move: the search does not
+	// stop early because the move is forced or can no longer be overtaken.
+	Analyse bool
+	// Moves, if not empty, are the only moves considered.
+	Moves []board.Move
+	// Progress, if not nil, gets the result so far about every Interval
+	// (100 ms if 0). Calls never overlap, and end before Search returns.
+	Progress func(Result)
+	Interval time.Duration
+}
+
+// Result is what a search found. Win rates are for the player to move.
+type Result struct {
+	// Move is the move to play, Resign once the game is over.
+	Move    board.Move
+	Winrate float64
+	// Proven is the colour that wins with perfect play, or None if unknown.
+	// With Limits.Moves it holds for those moves only.
+	Proven board.Colour
+	// Playouts counts this search's simulations, not those of a reused tree.
+	Playouts int64
+	Elapsed  time.Duration
+	// Candidates are the moves looked at, best first.
+	Candidates []Candidate
+}
+
+// Candidate is one move at the root.
+type Candidate struct {
+	Move    board.Move
+	Winrate float64
+	Visits  int64
+	// Prior is how promising the move looked before it was searched, 0 to 1.
+	Prior  float64
+	Proven board.Colour
+	// PV is the expected line of play, starting with Move.
+	PV []board.Move
+}
+
+// Searcher keeps its tree from one search to the next, so searching on the
+// opponent's time is pondering. It runs one search at a time.
+type Searcher struct{ options Options }
+
+// New returns a Searcher. It is cheap: memory is taken when searching.
+func New(options Options) *Searcher { return &Searcher{options} }
+
+// Search returns the best move for pos.ToPlay(). A done context is no error:
+// it returns the best move so far.
+func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
+	return Result{}, errors.New("the search is not built yet")
+}
