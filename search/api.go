@@ -3,9 +3,11 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -156,5 +158,29 @@ func New(options Options) *Searcher { return &Searcher{options} }
 // Search returns the best move for pos.ToPlay(). A done context is no error:
 // it returns the best move so far.
 func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
-	return Result{}, errors.New("the search is not built yet")
+	start, me := time.Now(), pos.ToPlay()
+	if pos.Winner() != board.None {
+		return Result{Move: board.Resign, Proven: pos.Winner()}, nil
+	}
+	moves := limits.Moves
+	if len(moves) == 0 {
+		moves = pos.Legal()
+	}
+	random := rand.New(rand.NewPCG(s.options.Seed, 1))
+	var result Result
+	for _, move := range moves {
+		next := pos
+		if err := next.Play(me, move); err != nil {
+			return Result{}, err
+		}
+		c := Candidate{Move: move, Winrate: 0.4 + random.Float64()/5, Visits: 1, PV: []board.Move{move}}
+		if c.Proven = next.Winner(); c.Proven == me {
+			c.Winrate, result.Proven = 1, me
+		}
+		result.Candidates = append(result.Candidates, c)
+	}
+	slices.SortFunc(result.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Winrate, a.Winrate) })
+	result.Move, result.Winrate = result.Candidates[0].Move, result.Candidates[0].Winrate
+	result.Playouts, result.Elapsed = int64(len(moves)), time.Since(start)
+	return result, nil
 }

@@ -1,0 +1,82 @@
+// Package tuning holds the constants of the search that a match can vary by
+// name. The names may change in any release.
+package tuning
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Values has one field for each constant; [Constants] explains them.
+type Values struct {
+	Explore, RaveBias, RavePrior, Inherit, Expand float64
+
+	Knowledge, KnowledgeVisits, Fill, SolverShare float64
+
+	ContractEven float64
+}
+
+// Constant describes one value.
+type Constant struct {
+	Name               string
+	Default, Low, High float64
+	Help               string
+	field              func(*Values) *float64
+}
+
+// Constants lists every constant.
+func Constants() []Constant {
+	return []Constant{
+		{"explore", 0.03, 0, 10, "weight of the UCT exploration term; RAVE does most of the exploring",
+			func(v *Values) *float64 { return &v.Explore }},
+		{"rave-bias", 0.001, 0, 10, "a move's own results outweigh RAVE after 1/this visits",
+			func(v *Values) *float64 { return &v.RaveBias }},
+		{"rave-prior", 16, 2, 1000, "RAVE playouts that a new node's first guess is worth",
+			func(v *Values) *float64 { return &v.RavePrior }},
+		{"inherit", 1, 0, 1, "how far that guess follows the RAVE values two moves earlier",
+			func(v *Values) *float64 { return &v.Inherit }},
+		{"expand", 16, 1, 1e6, "visits before a move gets a node",
+			func(v *Values) *float64 { return &v.Expand }},
+		{"knowledge", 1, 0, 1, "0 turns off connections, inferior cells and the solver",
+			func(v *Values) *float64 { return &v.Knowledge }},
+		{"knowledge-visits", 1000, 1, 1e9, "visits before a node of the playout tree gets knowledge",
+			func(v *Values) *float64 { return &v.KnowledgeVisits }},
+		{"fill", 1, 0, 1, "1 starts playouts with the captured cells filled in",
+			func(v *Values) *float64 { return &v.Fill }},
+		{"solver-share", 0.2, 0, 0.9, "share of one thread's time that the solver gets in endgames",
+			func(v *Values) *float64 { return &v.SolverShare }},
+		{"contract-even", 0.5, 0.05, 0.95, "Black's win rate in playouts at which a contract is even",
+			func(v *Values) *float64 { return &v.ContractEven }},
+	}
+}
+
+// New returns the defaults with some of them overridden. It refuses an unknown
+// name and a value out of range.
+func New(overrides map[string]float64) (Values, error) {
+	var values Values
+	constants := Constants()
+	names := make([]string, len(constants))
+	for i, c := range constants {
+		names[i], *c.field(&values) = c.Name, c.Default
+	}
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return values, fmt.Errorf("unknown constant %.24q: want %s", name, strings.Join(names, ", "))
+		}
+		c, value := constants[i], overrides[name]
+		if !(value >= c.Low && value <= c.High) { // so that NaN fails too
+			return values, fmt.Errorf("%s %g: want %g to %g", name, value, c.Low, c.High)
+		}
+		*c.field(&values) = value
+	}
+	return values, nil
+}
+
+// Defaults returns the values that the engine plays with.
+func Defaults() Values {
+	values, _ := New(nil)
+	return values
+}
