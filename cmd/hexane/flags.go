@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 	"github.com/spf13/pflag"
 
 	"hexane/board"
+	"hexane/internal/game"
 	"hexane/search"
 )
 
@@ -47,11 +47,6 @@ type engineFlags struct {
 	flags                    *pflag.FlagSet
 }
 
-const (
-	leastMemory = 1 << 20
-	mostThreads = 1024
-)
-
 func (f *engineFlags) register(flags *pflag.FlagSet) {
 	f.flags = flags
 	f.boardFlags.register(flags)
@@ -80,18 +75,17 @@ func (f *engineFlags) options() (search.Options, error) {
 	if f.flags.Changed("seed") && f.seed == 0 {
 		options.Seed = math.MaxUint64 // the search reads 0 as "any seed"
 	}
-	memory, err := humanize.ParseBytes(f.memory)
+	options.Memory, err = game.ParseMemory(f.memory)
 	switch {
-	case err != nil || memory < leastMemory || memory > math.MaxInt64:
-		return options, usagef("--memory %q: want a size of at least 1MiB, such as 64MiB or 2GiB", f.memory)
-	case f.threads < 0 || f.threads > mostThreads:
-		return options, usagef("--threads %d: want 1 to %d", f.threads, mostThreads)
+	case err != nil:
+		return options, usagef("--memory: %w", err)
+	case f.threads < 0 || f.threads > game.MostThreads:
+		return options, usagef("--threads %d: want 1 to %d", f.threads, game.MostThreads)
 	case f.playouts < 0:
 		return options, usagef("--playouts %d: want a positive number", f.playouts)
 	case f.moveTime <= 0:
 		return options, usagef("--move-time %v: want a positive time", f.moveTime)
 	}
-	options.Memory = int64(memory)
 	return options, nil
 }
 

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	speakGTP(root)
 	for _, newCommand := range subcommands {
 		root.AddCommand(newCommand())
 	}

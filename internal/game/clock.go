@@ -13,6 +13,8 @@ type TimeControl struct {
 	Main, Increment time.Duration
 	// Cap, if not 0, is the most main time that increments can build up.
 	Cap time.Duration
+	// MoveCap, if not 0, is the most that one move may take.
+	MoveCap time.Duration
 	// Period is the time for every Stones moves once Main has run out.
 	Period time.Duration
 	Stones int

@@ -59,6 +59,15 @@ func (g *Game) Analyse(ctx context.Context, c board.Colour, limits search.Limits
 	return g.search(ctx, g.PositionFor(c), limits)
 }
 
+// Check returns the error, if any, with which the search refuses the settings
+// on a position's board.
+func (g *Game) Check(pos board.Position) error {
+	stopped, stop := context.WithCancel(context.Background())
+	stop()
+	_, err := g.search(stopped, pos, search.Limits{Playouts: 1, Analyse: true})
+	return err
+}
+
 // Limits returns what bounds the search for a colour's next move.
 func (g *Game) Limits(c board.Colour) search.Limits {
 	limits := search.Limits{MoveTime: g.settings.MoveTime, Playouts: g.settings.Playouts}
@@ -68,6 +77,10 @@ func (g *Game) Limits(c board.Colour) search.Limits {
 		limits.Clock = &own.left
 		if !g.settings.CapsClock {
 			limits.MoveTime = 0
+		}
+		// A tenth is kept back for lag.
+		if most := g.control.MoveCap * 9 / 10; most > 0 && (limits.MoveTime == 0 || limits.MoveTime > most) {
+			limits.MoveTime = most
 		}
 	case limits.MoveTime == 0 && limits.Playouts == 0:
 		limits.MoveTime = DefaultMoveTime
@@ -84,10 +97,8 @@ func (g *Game) Think(ctx context.Context, c board.Colour, progress func(search.R
 	result, err := g.search(ctx, pos, limits)
 	switch {
 	case err != nil:
-	case result.Move.IsSwap() && g.settings.Dialect == MoHex:
-		result.Move = board.SwapPieces
 	case result.Move.IsSwap():
-		result.Move = SwapFor(pos.Shape())
+		result.Move = g.Swap()
 	case g.givesUp(pos, result):
 		result.Move = board.Resign
 	}
@@ -100,13 +111,17 @@ func (g *Game) givesUp(pos board.Position, result search.Result) bool {
 	return trusted && result.Winrate < g.settings.ResignBelow && !pos.InContract() && pos.Moves() > 1
 }
 
-// Generate is [Game.Think], then makes the move and charges its time. In a game
-// already won on the board, Resign is returned but not recorded.
+// Generate is [Game.Think], then makes the move and charges its time. Resign
+// decides [Game.Winner], but is not recorded as a move.
 func (g *Game) Generate(ctx context.Context, c board.Colour, progress func(search.Result)) (search.Result, error) {
 	began := time.Now()
 	result, err := g.Think(ctx, c, progress)
-	if err != nil || g.pos.Winner() != board.None {
+	if err != nil {
 		return result, err
+	}
+	if result.Move == board.Resign {
+		g.resigner = c
+		return result, nil
 	}
 	before := g.turnOf(c)
 	after := before.clocks

@@ -23,6 +23,9 @@ type Game struct {
 	pos board.Position
 	// past holds the state before each move.
 	past []state
+	// resigner is the engine's colour if it has just resigned. That is not a
+	// move, since GTP clients do not undo it.
+	resigner board.Colour
 
 	control TimeControl
 	clocks  clocks
@@ -48,7 +51,7 @@ func New(pos board.Position, settings Settings) *Game {
 // Reset goes to pos, whose moves can be undone, and winds up the clocks.
 func (g *Game) Reset(pos board.Position) {
 	g.Rest()
-	g.pos, g.past = pos, make([]state, pos.Moves())
+	g.pos, g.past, g.resigner = pos, make([]state, pos.Moves()), board.None
 	for i := len(g.past) - 1; i >= 0 && pos.Undo() == nil; i-- {
 		g.past[i].pos = pos
 	}
@@ -78,13 +81,16 @@ func (g *Game) History() []Ply {
 	return plies
 }
 
-// Winner returns who has won, on the board or because the latest move was the
-// other's resignation. Otherwise it is None.
+// Winner returns who has won, on the board or because the other has just
+// resigned. Otherwise it is None.
 func (g *Game) Winner() board.Colour {
-	if mover, last := g.pos.Last(); last == board.Resign && g.pos.Winner() == board.None {
+	switch mover, last := g.pos.Last(); {
+	case g.pos.Winner() != board.None:
+		return g.pos.Winner()
+	case last == board.Resign:
 		return mover.Opponent()
 	}
-	return g.pos.Winner()
+	return g.resigner.Opponent()
 }
 
 // ColourOf returns the present colour of the player who began with a colour.
@@ -98,10 +104,16 @@ func (g *Game) ColourOf(began board.Colour) board.Colour {
 
 // ParseMove reads a move on the present board; "swap" is its usual swap.
 func (g *Game) ParseMove(text string) (board.Move, error) {
+	return g.ParseMoveFor(g.pos.ToPlay(), text)
+}
+
+// ParseMoveFor is [Game.ParseMove] for either colour, which matters when it
+// decides whether a swap has transposed an uneven board.
+func (g *Game) ParseMoveFor(c board.Colour, text string) (board.Move, error) {
 	if strings.EqualFold(text, "swap") {
-		return SwapFor(g.pos.Shape()), nil
+		return g.Swap(), nil
 	}
-	return g.pos.Shape().ParseMove(text)
+	return g.turnOf(c).pos.Shape().ParseMove(text)
 }
 
 // Play makes a move for a colour, whoever's turn it is.
@@ -145,7 +157,7 @@ func (g *Game) advance(before state, now clocks, c board.Colour, m board.Move) e
 		now = now.traded()
 	}
 	g.past = append(g.past, before)
-	g.pos, g.clocks = next, now
+	g.pos, g.clocks, g.resigner = next, now, board.None
 	return nil
 }
 
@@ -157,5 +169,6 @@ func (g *Game) Undo() error {
 	g.Rest()
 	last := g.past[len(g.past)-1]
 	g.pos, g.clocks, g.past = last.pos, last.clocks, g.past[:len(g.past)-1]
+	g.resigner = board.None
 	return nil
 }

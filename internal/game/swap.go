@@ -45,6 +45,14 @@ func SwapFor(shape *board.Shape) board.Move {
 	return board.SwapSides
 }
 
+// Swap returns the swap as the engine names it, on this board and in this dialect.
+func (g *Game) Swap() board.Move {
+	if g.settings.Dialect == MoHex {
+		return board.SwapPieces
+	}
+	return SwapFor(g.pos.Shape())
+}
+
 // CanSwap reports whether the swap rule is on and lets the side to move swap.
 func (g *Game) CanSwap() bool { return g.settings.Swap && swapIsOpen(g.pos) }
 

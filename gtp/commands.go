@@ -1,0 +1,166 @@
+package gtp
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hexane/board"
+	"hexane/internal/version"
+)
+
+// command is one entry in the table. Each file registers its own.
+type command struct {
+	// usage is the name and the arguments, and also says how many there may be:
+	// those in brackets are optional, and "..." allows any number more.
+	usage string
+	// run returns the reply's text. On an error it must have changed nothing.
+	run func(*session, request) (string, error)
+	// menu, if not empty, is the command's line in a GUI's analysis menu:
+	// type/label/command, with %m for the colour to move.
+	menu string
+}
+
+var commands = map[string]command{}
+
+func register(list ...command) {
+	for _, c := range list {
+		name, _, _ := strings.Cut(c.usage, " ")
+		commands[name] = c
+	}
+}
+
+func (c command) takes(count int) bool {
+	required, _, _ := strings.Cut(c.usage, "[")
+	return count >= len(strings.Fields(required))-1 &&
+		(count < len(strings.Fields(c.usage)) || strings.Contains(c.usage, "..."))
+}
+
+func (s *session) execute(req request) (string, error) {
+	c, known := commands[req.name]
+	switch {
+	case req.err != nil:
+		return "", req.err
+	case !known:
+		return "", errors.New("unknown command") // clients match these very words
+	case !c.takes(len(req.args)):
+		return "", fmt.Errorf("wrong number of arguments: want %s", c.usage)
+	}
+	return c.run(s, req)
+}
+
+func init() {
+	register(
+		command{usage: "protocol_version", run: says("2")},
+		command{usage: "name", run: says("hexane")},
+		command{usage: "version", run: says(version.Number)},
+		command{usage: "komi POINTS", run: says("")},
+		command{usage: "known_command NAME", run: (*session).knownCommand},
+		command{usage: "list_commands", run: (*session).listCommands},
+		command{usage: "hexgui-analyze_commands", run: (*session).hexGuiMenu},
+		command{usage: "gogui-analyze_commands", run: (*session).goGuiMenu},
+		command{usage: "quit", run: (*session).quit},
+	)
+}
+
+func says(text string) func(*session, request) (string, error) {
+	return func(*session, request) (string, error) { return text, nil }
+}
+
+func (s *session) knownCommand(req request) (string, error) {
+	_, known := commands[strings.ToLower(req.args[0])]
+	return strconv.FormatBool(known), nil
+}
+
+func (s *session) listCommands(request) (string, error) {
+	return strings.Join(slices.Sorted(maps.Keys(commands)), "\n"), nil
+}
+
+func (s *session) hexGuiMenu(request) (string, error) {
+	s.hexGui = true
+	return menuWithout(), nil
+}
+
+// goGuiMenu leaves out the types that only HexGui can draw.
+func (s *session) goGuiMenu(request) (string, error) {
+	return menuWithout("group", "inferior", "move", "vc"), nil
+}
+
+func menuWithout(types ...string) string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		line := commands[name].menu
+		if kind, _, ok := strings.Cut(line, "/"); ok && !slices.Contains(types, kind) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s *session) quit(request) (string, error) {
+	s.quitting = true
+	return "", nil
+}
+
+// colourOrTurn reads an optional first argument that defaults to the side to move.
+func (s *session) colourOrTurn(args []string) (board.Colour, error) {
+	if len(args) == 0 {
+		return s.game.Position().ToPlay(), nil
+	}
+	return board.ParseColour(args[0])
+}
+
+// parseCount reads a whole number from 0 to most.
+func parseCount(text string, most int) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 || n > most {
+		return 0, fmt.Errorf("bad number %+.24q: want a whole number from 0 to %d", text, most)
+	}
+	return n, nil
+}
+
+// parseNumber reads a finite number.
+func parseNumber(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, fmt.Errorf("bad number %+.24q", text)
+	}
+	return x, nil
+}
+
+// parseSignedSeconds reads a time. Clients write "for ever" as a huge number,
+// which is cut to what a time.Duration can hold with room for sums.
+func parseSignedSeconds(text string) (time.Duration, error) {
+	const most = 1e8 // three years
+	x, err := parseNumber(text)
+	if err != nil {
+		return 0, fmt.Errorf("bad time %+.24q: want seconds", text)
+	}
+	return time.Duration(math.Round(max(-most, min(x, most)) * float64(time.Second))), nil
+}
+
+func parseSeconds(text string) (time.Duration, error) {
+	d, err := parseSignedSeconds(text)
+	if d < 0 {
+		return 0, fmt.Errorf("bad time %+.24q: want 0 seconds or more", text)
+	}
+	return d, err
+}
+
+func formatSeconds(d time.Duration) string {
+	return strconv.FormatFloat(d.Round(time.Millisecond).Seconds(), 'f', -1, 64)
+}
+
+// moveNames lists moves with spaces between.
+func moveNames(shape *board.Shape, moves []board.Move) string {
+	names := make([]string, len(moves))
+	for i, m := range moves {
+		names[i] = shape.Name(m)
+	}
+	return strings.Join(names, " ")
+}

@@ -1,0 +1,78 @@
+package gtp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hexane/board"
+	"hexane/search"
+)
+
+func (s *session) gfxAnalyze(req request) (string, error) {
+	a, err := s.parseAnalysis(req.args)
+	if err != nil {
+		return "", err
+	}
+	if winner := a.pos.Winner(); winner != board.None {
+		return fmt.Sprintf("INFLUENCE \nTEXT %s has won", winner), nil
+	}
+	result, err := s.analyse(req, a, func(r search.Result) { s.drawSearch(a.pos, r) })
+	return influence(a.pos.Shape(), result) + "\n" + caption(a.pos, result), err
+}
+
+// drawSearch shows the best line, and each move's win rate and visits. HexGui
+// needs all four parts, in this order, and a stone in the line.
+func (s *session) drawSearch(pos board.Position, r search.Result) {
+	shape, cells := pos.Shape(), visitedCells(r)
+	if len(cells) == 0 {
+		return
+	}
+	var text strings.Builder
+	text.WriteString("VAR")
+	line := pos
+	for _, m := range cells[0].PV {
+		if !m.IsCell() || line.Play(line.ToPlay(), m) != nil {
+			break
+		}
+		fmt.Fprintf(&text, " %s %s", [...]string{board.Black: "B", board.White: "W"}[line.At(m)], shape.Name(m))
+	}
+	text.WriteString("\n" + influence(shape, r) + "\nLABEL")
+	for _, c := range cells {
+		fmt.Fprintf(&text, " %s %s", shape.Name(c.Move), shortCount(c.Visits))
+	}
+	s.writeGfx("uct", text.String()+"\n"+caption(pos, r))
+}
+
+func visitedCells(r search.Result) []search.Candidate {
+	return slices.DeleteFunc(slices.Clone(r.Candidates), func(c search.Candidate) bool {
+		return !c.Move.IsCell() || c.Visits == 0 && c.Proven == board.None
+	})
+}
+
+func influence(shape *board.Shape, r search.Result) string {
+	var pairs []string
+	for _, c := range visitedCells(r) {
+		pairs = append(pairs, fmt.Sprintf("%s %.2f", shape.Name(c.Move), c.Winrate))
+	}
+	return "INFLUENCE " + strings.Join(pairs, " ")
+}
+
+func caption(pos board.Position, r search.Result) string {
+	verdict := fmt.Sprintf("%.1f%% for %s", 100*r.Winrate, pos.ToPlay())
+	if r.Proven != board.None {
+		verdict = fmt.Sprintf("%s wins, proven", r.Proven)
+	}
+	return fmt.Sprintf("TEXT best %s: %s, %s playouts", pos.Shape().Name(r.Move), verdict, shortCount(r.Playouts))
+}
+
+// shortCount fits a number into a cell.
+func shortCount(n int64) string {
+	switch {
+	case n >= 10_000_000:
+		return fmt.Sprintf("%dM", n/1_000_000)
+	case n >= 10_000:
+		return fmt.Sprintf("%dk", n/1000)
+	}
+	return fmt.Sprint(n)
+}

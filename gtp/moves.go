@@ -1,0 +1,50 @@
+package gtp
+
+import (
+	"context"
+
+	"hexane/board"
+	"hexane/search"
+)
+
+func init() {
+	register(
+		command{usage: "genmove COLOUR", run: (*session).genMove},
+		command{usage: "reg_genmove COLOUR", run: (*session).regGenMove, menu: "plist/Suggest a move/reg_genmove %m"},
+		// The reader has already cut short whatever came before these two.
+		command{usage: "stop", run: (*session).stop},
+		command{usage: "gogui-interrupt", run: (*session).stop},
+	)
+}
+
+func (s *session) genMove(req request) (string, error) { return s.choose(req, s.game.Generate) }
+
+func (s *session) regGenMove(req request) (string, error) { return s.choose(req, s.game.Think) }
+
+type chooser func(context.Context, board.Colour, func(search.Result)) (search.Result, error)
+
+func (s *session) choose(req request, choose chooser) (string, error) {
+	c, err := board.ParseColour(req.args[0])
+	if err != nil {
+		return "", err
+	}
+	pos := s.game.PositionFor(c)
+	var progress func(search.Result)
+	if s.liveGfx {
+		progress = func(r search.Result) { s.drawSearch(pos, r) }
+	}
+	result, err := choose(req.ctx, c, progress)
+	if err != nil {
+		return "", err
+	}
+	name := pos.Shape().Name(result.Move)
+	s.log.Info().Stringer("colour", c).Str("move", name).Float64("winrate", result.Winrate).
+		Stringer("proven", result.Proven).Int64("playouts", result.Playouts).
+		Float64("seconds", result.Elapsed.Seconds()).Msg(req.name)
+	return name, nil
+}
+
+func (s *session) stop(request) (string, error) {
+	s.game.Rest()
+	return "", nil
+}

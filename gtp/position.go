@@ -1,0 +1,164 @@
+package gtp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"hexane/board"
+	"hexane/internal/game"
+)
+
+func init() {
+	register(
+		command{usage: "boardsize COLUMNS [ROWS]", run: (*session).boardSize},
+		command{usage: "hexane-game [NAME [SIZE]]", run: (*session).chooseGame},
+		command{usage: "clear_board", run: (*session).clearBoard},
+		command{usage: "play COLOUR MOVE", run: (*session).play},
+		command{usage: "play-game [MOVE...]", run: (*session).playGame},
+		command{usage: "set_position [COLOUR CELL]...", run: (*session).setPosition},
+		command{usage: "undo", run: (*session).undo},
+		command{usage: "showboard", run: (*session).showBoard, menu: "string/Show board/showboard"},
+		command{usage: "final_score", run: (*session).finalScore, menu: "string/Final score/final_score"},
+		command{usage: "all_legal_moves [COLOUR]", run: (*session).legalMoves, menu: "plist/Legal moves/all_legal_moves"},
+	)
+}
+
+// emptyBoard has the shape that the game began on, which a swap may have transposed.
+func (s *session) emptyBoard() board.Position { return board.New(s.game.Start().Shape()) }
+
+func (s *session) boardSize(req request) (string, error) {
+	shape, err := resized(s.game.Position().Shape().Game(), req.args[0], req.args[len(req.args)-1])
+	if err != nil {
+		return "", err
+	}
+	s.game.Reset(board.New(shape))
+	return "", nil
+}
+
+// resized returns a game's board with so many columns and rows, whichever of
+// the two the game's own sizes put first.
+func resized(name, columns, rows string) (*board.Shape, error) {
+	if columns == rows {
+		return board.ParseShape(name, columns)
+	}
+	var refusal error
+	for _, size := range []string{columns + "x" + rows, rows + "x" + columns} {
+		shape, err := board.ParseShape(name, size)
+		if err == nil {
+			want, _ := strconv.Atoi(columns)
+			if got, _ := shape.Grid(); got == want {
+				return shape, nil
+			}
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	return nil, cmp.Or(refusal, errors.New("unacceptable size"))
+}
+
+func (s *session) chooseGame(req request) (string, error) {
+	if len(req.args) == 0 {
+		return s.game.Position().Shape().String(), nil
+	}
+	size := ""
+	if len(req.args) > 1 {
+		size = req.args[1]
+	}
+	shape, err := board.ParseShape(req.args[0], size)
+	if err != nil {
+		return "", err
+	}
+	s.game.Reset(board.New(shape))
+	return "", nil
+}
+
+func (s *session) clearBoard(request) (string, error) {
+	s.game.Reset(s.emptyBoard())
+	return "", nil
+}
+
+func (s *session) play(req request) (string, error) {
+	c, err := board.ParseColour(req.args[0])
+	if err != nil {
+		return "", err
+	}
+	m, err := s.game.ParseMoveFor(c, req.args[1])
+	if err == nil {
+		err = s.game.Play(c, m)
+	}
+	if err != nil {
+		return "", fmt.Errorf("illegal move: %w", err)
+	}
+	return "", nil
+}
+
+func (s *session) playGame(req request) (string, error) {
+	replay := game.New(s.emptyBoard(), s.game.Settings())
+	if i, err := replay.PlayAll(req.args); err != nil {
+		return "", fmt.Errorf("illegal move %d: %w", i+1, err)
+	}
+	s.game.Reset(replay.Position())
+	return "", nil
+}
+
+func (s *session) setPosition(req request) (string, error) {
+	if len(req.args)%2 != 0 {
+		return "", errors.New("wrong number of arguments: want pairs of COLOUR CELL")
+	}
+	pos := s.emptyBoard()
+	for i := 0; i < len(req.args); i += 2 {
+		c, err := board.ParseColour(req.args[i])
+		if err != nil {
+			return "", err
+		}
+		cell, err := pos.Shape().ParseMove(req.args[i+1])
+		switch {
+		case err != nil:
+		case !cell.IsCell():
+			err = fmt.Errorf("%s is not a cell", pos.Shape().Name(cell))
+		case pos.At(cell) != board.None:
+			err = fmt.Errorf("cell %s is given twice", pos.Shape().Name(cell))
+		default:
+			err = pos.Set(cell, c)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	s.game.Reset(pos)
+	return "", nil
+}
+
+func (s *session) undo(request) (string, error) {
+	// HexGui steps back over the engine's swap-sides without telling it, so its
+	// next undo is for the stone before.
+	if _, last := s.game.Position().Last(); s.hexGui && last == board.SwapSides {
+		_ = s.game.Undo() // cannot fail: there is a last move
+	}
+	if err := s.game.Undo(); err != nil {
+		return "", fmt.Errorf("cannot undo: %w", err)
+	}
+	return "", nil
+}
+
+func (s *session) showBoard(request) (string, error) {
+	return "\n" + s.game.Position().String(), nil
+}
+
+func (s *session) finalScore(request) (string, error) {
+	return [...]string{board.None: "cannot score", board.Black: "B+", board.White: "W+"}[s.game.Winner()], nil
+}
+
+func (s *session) legalMoves(req request) (string, error) {
+	c, err := s.colourOrTurn(req.args)
+	if err != nil {
+		return "", err
+	}
+	pos := s.game.Position()
+	moves := pos.Legal()
+	if s.game.CanSwap() && c == pos.ToPlay() {
+		moves = append(moves, s.game.Swap())
+	}
+	return moveNames(pos.Shape(), moves), nil
+}
