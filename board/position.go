@@ -89,10 +89,10 @@ func (p Position) Legal() []Move {
 }
 
 // CanSwap reports whether one move has been played, the only stone on the
-// board, in a game that has no contract.
+// board, in a game that has no contract and is not yet won.
 func (p Position) CanSwap() bool {
 	rows := p.shape.rows
-	return p.moves == 1 && p.last.IsCell() && !p.shape.rules.Contract &&
+	return p.moves == 1 && p.last.IsCell() && p.winner == None && !p.shape.rules.Contract &&
 		p.at(p.last) == p.mover && p.stones[0].count(rows)+p.stones[1].count(rows) == 1
 }
 
@@ -155,7 +155,7 @@ func (p *Position) swap(form Move) error {
 		return fmt.Errorf("%s has no swap: the contract takes its place", p.shape.game)
 	}
 	if !p.CanSwap() {
-		return errors.New("a swap is only possible as the second move")
+		return errors.New("a swap is only possible as the second move of an undecided game")
 	}
 	if form == SwapSides {
 		p.traded, p.toPlay = true, p.mover.Opponent()
