@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -39,7 +40,12 @@ func run(args []string) int {
 
 	root := newRoot()
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra would check these later, too late to count as bad usage.
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
@@ -48,8 +54,10 @@ func run(args []string) int {
 	case errors.Is(err, errReported):
 		return 1
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(os.Stderr, "hexane: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		fmt.Fprintf(os.Stderr, "hexane: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), cmd.CommandPath())
 		return 2
+	case errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
 	}
 	fmt.Fprintf(os.Stderr, "hexane: %v\n", err)
 	return 1
@@ -57,8 +65,18 @@ func run(args []string) int {
 
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "hexane",
-		Short:         "A Hex engine. With no command it speaks GTP on stdin and stdout.",
+		Use:   "hexane",
+		Short: "A Hex engine. With no command it speaks GTP on stdin and stdout.",
+		Long: `hexane plays, analyses and solves Hex, Rectangle Hex, Atoll and Unlur.
+
+With no command it speaks GTP on stdin and stdout, which is how HexGui and
+tournament runners use it; the flags below are for that. The exit status is 0
+when done, 1 on failure and 2 for a mistake on the command line.`,
+		Example: `  hexane play --size 9 --level medium     a game in the terminal
+  hexane serve                            a board in the browser
+  hexane analyze 'a3 f6 e7'               the best moves in a position
+  hexane review game.sgf                  where a game was lost
+  hexane --move-time 1s --swap            GTP, for a GUI or a runner`,
 		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -67,5 +85,25 @@ func newRoot() *cobra.Command {
 	for _, newCommand := range subcommands {
 		root.AddCommand(newCommand())
 	}
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	refuseUnknownTopics(root)
+	completeFlagValues(root)
 	return root
+}
+
+// refuseUnknownTopics makes "help analyse" and "completion csh" mistakes, where
+// cobra would print some help and succeed.
+func refuseUnknownTopics(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
