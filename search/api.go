@@ -3,11 +3,7 @@
 package search
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 
@@ -113,7 +109,8 @@ type Limits struct {
 	// Analyse asks for values rather than a quick move: the search does not
 	// stop early because the move is forced or can no longer be overtaken.
 	Analyse bool
-	// Moves, if not empty, are the only moves considered.
+	// Moves, if not empty, are the only moves considered. Each is one of
+	// Position.Legal, or a swap where Position.CanSwap.
 	Moves []board.Move
 	// Progress, if not nil, gets the result so far about every Interval
 	// (100 ms if 0). Calls never overlap, and end before Search returns.
@@ -146,41 +143,4 @@ type Candidate struct {
 	Proven board.Colour
 	// PV is the expected line of play, starting with Move.
 	PV []board.Move
-}
-
-// Searcher keeps its tree from one search to the next, so searching on the
-// opponent's time is pondering. It runs one search at a time.
-type Searcher struct{ options Options }
-
-// New returns a Searcher. It is cheap: memory is taken when searching.
-func New(options Options) *Searcher { return &Searcher{options} }
-
-// Search returns the best move for pos.ToPlay(). A done context is no error:
-// it returns the best move so far.
-func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
-	start, me := time.Now(), pos.ToPlay()
-	if pos.Winner() != board.None {
-		return Result{Move: board.Resign, Proven: pos.Winner()}, nil
-	}
-	moves := limits.Moves
-	if len(moves) == 0 {
-		moves = pos.Legal()
-	}
-	random := rand.New(rand.NewPCG(s.options.Seed, 1))
-	var result Result
-	for _, move := range moves {
-		next := pos
-		if err := next.Play(me, move); err != nil {
-			return Result{}, err
-		}
-		c := Candidate{Move: move, Winrate: 0.4 + random.Float64()/5, Visits: 1, PV: []board.Move{move}}
-		if c.Proven = next.Winner(); c.Proven == me {
-			c.Winrate, result.Proven = 1, me
-		}
-		result.Candidates = append(result.Candidates, c)
-	}
-	slices.SortFunc(result.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Winrate, a.Winrate) })
-	result.Move, result.Winrate = result.Candidates[0].Move, result.Candidates[0].Winrate
-	result.Playouts, result.Elapsed = int64(len(moves)), time.Since(start)
-	return result, nil
 }

@@ -9,7 +9,7 @@ import (
 // returns leaf if another worker has closed the move meanwhile.
 func (w *worker) addChild(s *step, toPlay board.Colour) int32 {
 	a, id := w.t.arena, w.stash[len(w.stash)-1]
-	w.initNode(id, toPlay, s.move)
+	w.initNode(id, s.move)
 	w.applyTactics(a.node(id), a.table(id).Column(simd.Links), toPlay)
 
 	s.node.mu.Lock()
@@ -25,7 +25,7 @@ func (w *worker) addChild(s *step, toPlay board.Colour) int32 {
 
 // initNode sets a node up for the worker's board, with a first guess at each
 // move's value in its RAVE counts.
-func (w *worker) initNode(id int32, toPlay board.Colour, last board.Move) {
+func (w *worker) initNode(id int32, last board.Move) {
 	table, tuning := w.t.arena.table(id), &w.t.config.Tuning
 	*w.t.arena.node(id) = node{move: last}
 	clear(table)

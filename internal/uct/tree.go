@@ -26,6 +26,7 @@ type Tree struct {
 
 	root      int32
 	pos       board.Position
+	stones    []board.Colour
 	start     *playout.Board
 	knowledge bool
 }
@@ -41,7 +42,9 @@ func (t *Tree) SetRoot(root tree.Root) {
 	if t.pos.Shape() != root.Position.Shape() {
 		t.setShape(root.Position.Shape())
 	}
+	root.Knowledge = root.Knowledge && root.Position.Shape().Rhombus() != nil
 	t.root = t.find(root)
+	t.stones = tree.Stones(root.Position)
 	t.pos, t.start, t.knowledge = root.Position, playout.New(root.Position), root.Knowledge
 	t.arena.freeAll()
 	t.emptyStashes()
@@ -50,7 +53,7 @@ func (t *Tree) SetRoot(root tree.Root) {
 	} else {
 		t.root = t.arena.take(make([]int32, 0, 1))[0]
 		t.workers[0].board.CopyFrom(t.start)
-		t.workers[0].initNode(t.root, t.pos.ToPlay(), board.NoMove)
+		t.workers[0].initNode(t.root, board.NoMove)
 	}
 	t.restrict(root.Moves)
 }

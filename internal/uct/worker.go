@@ -62,6 +62,7 @@ func newWorker(t *Tree, index, copies, stash int) *worker {
 		path: make([]step, 0, cells+1), stash: make([]int32, 0, stash), endings: make([]playout.Ending, 0, cells),
 		expand: int32(tuning.Expand), studyAt: int32(tuning.KnowledgeVisits), bias: float32(tuning.RaveBias),
 	}
+	w.student.path = make([]step, 0, cells+1)
 	w.copies.init(copies, t.arena.tableSize)
 	for length := range w.explore {
 		w.explore[length] = float32(tuning.Explore * math.Sqrt(float64(length)*math.Ln2))

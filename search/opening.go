@@ -1,0 +1,140 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"hexane/board"
+)
+
+// leastByGeometry is the smallest Hex board on which a stone's place says more
+// about an opening than a short search does.
+const leastByGeometry = 9
+
+// squareHex returns the side of a square Hex board, and 0 for any other shape.
+func squareHex(shape *board.Shape) int {
+	if columns, rows := shape.Grid(); shape.Rhombus() == shape && columns == rows {
+		return rows
+	}
+	return 0
+}
+
+// asBlack turns a point of a square board into the one that means the same for
+// Black as this one does for a colour, and back.
+func asBlack(p board.Point, c board.Colour) board.Point {
+	if c == board.White {
+		return board.Point{X: p.Y, Y: p.X}
+	}
+	return p
+}
+
+// evenOpenings returns first moves known to be near even, or nil.
+func evenOpenings(pos board.Position) []board.Move {
+	n := squareHex(pos.Shape())
+	if n < leastByGeometry {
+		return nil
+	}
+	var moves []board.Move
+	for _, p := range []board.Point{{X: 2, Y: 1}, {X: 0, Y: 3 * n / 4}} {
+		p = asBlack(p, pos.ToPlay())
+		moves = append(moves, pos.Shape().Cell(p), pos.Shape().Cell(board.Point{X: n - 1 - p.X, Y: n - 1 - p.Y}))
+	}
+	return moves
+}
+
+// judgeOpening says whether to swap the only stone, if its place makes it clear.
+func judgeOpening(pos board.Position) (swap, clear bool) {
+	n := squareHex(pos.Shape())
+	if n < leastByGeometry {
+		return false, false
+	}
+	owner, stone := pos.Last()
+	p := asBlack(pos.Shape().Point(stone), owner)
+	if 2*p.Y >= n { // half a turn brings it to the top half
+		p = board.Point{X: n - 1 - p.X, Y: n - 1 - p.Y}
+	}
+	switch {
+	case p.X+p.Y == n-1: // the short diagonal, out to the obtuse corner
+		return true, true
+	case p.Y == 0, p.Y == 1 && p.X > 2 && p.X < n-2: // along the owner's own side
+		return false, true
+	case p.Y >= 3 && p.X > 0 && p.X < n-1:
+		return true, true
+	}
+	return false, false
+}
+
+// open plays the first move under the swap rule.
+func (j *job) open(pos board.Position, moves []board.Move, b budget) Result {
+	if len(moves) == 0 {
+		if moves = evenOpenings(pos); len(moves) > 0 && !j.limits.Analyse {
+			return resultOf([]Candidate{unsearched(moves[j.random.IntN(len(moves))], 0.5, board.None)}, board.None)
+		}
+	}
+	o := offers{job: j, pos: pos, value: func(winrate float64) float64 { return winrate }}
+	o.find(moves, pos.Legal(), b)
+	for i := range o.tried {
+		if c := &o.tried[i]; c.Winrate > 0.5 {
+			c.Winrate, c.PV = 1-c.Winrate, []board.Move{c.Move, swapMove(pos.Shape())}
+		}
+	}
+	return resultOf(o.tried, board.None)
+}
+
+func swapMove(shape *board.Shape) board.Move {
+	if squareHex(shape) > 0 {
+		return board.SwapPieces
+	}
+	return board.SwapSides
+}
+
+// answerOpening plays the second move, which may be a swap. If moves is not
+// empty it is sorted and holds a swap.
+func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Result {
+	me, form := pos.ToPlay(), swapMove(pos.Shape())
+	swap, clear := judgeOpening(pos)
+	if len(moves) > 0 {
+		form, clear = moves[0], false
+	}
+	if swap && clear && !j.limits.Analyse {
+		return resultOf([]Candidate{unsearched(form, 0.5, board.None)}, board.None)
+	}
+	withSwap := func(r Result) Result {
+		taken := unsearched(form, 1-r.Winrate, r.Proven.Opponent())
+		taken.Visits = r.Candidates[0].Visits
+		if len(moves) > 0 {
+			r.Candidates = slices.DeleteFunc(r.Candidates, func(c Candidate) bool { return !slices.Contains(moves, c.Move) })
+		}
+		if clear && r.Proven == board.None && swap != (taken.Winrate > r.Winrate) {
+			// The search has the stone on the wrong side of even.
+			taken.Winrate = 0.5
+			if swap {
+				return resultOf(append([]Candidate{taken}, r.Candidates...), board.None)
+			}
+			return resultOf(append(r.Candidates, taken), board.None)
+		}
+		candidates := insert(r.Candidates, taken)
+		if candidates[0].Proven == me {
+			return resultOf(candidates, me)
+		}
+		return resultOf(candidates, board.None)
+	}
+	// A swap is worth what the best stone is not, so every stone is searched.
+	r := j.play(question{
+		pos: pos, budget: b, thorough: j.limits.Analyse || !clear && j.options.Level == Easy,
+		show: func(r Result) { j.report(withSwap(r)) },
+	})
+	return withSwap(r)
+}
+
+func byWinrate(a, b Candidate) int { return cmp.Compare(b.Winrate, a.Winrate) }
+
+// insert adds a candidate: first if it beats the best, and otherwise ahead of
+// the first that it does beat.
+func insert(candidates []Candidate, c Candidate) []Candidate {
+	at := slices.IndexFunc(candidates, func(other Candidate) bool { return other.Winrate < c.Winrate })
+	if at < 0 {
+		at = len(candidates)
+	}
+	return slices.Insert(candidates, at, c)
+}

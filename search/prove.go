@@ -1,0 +1,171 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"hexane/board"
+	"hexane/internal/dfpn"
+	"hexane/internal/knowledge"
+	"hexane/internal/tree"
+)
+
+// prover holds the exact methods, and what they last proved.
+type prover struct {
+	shape *board.Shape
+	// analyser is nil where Hex knowledge is unsound.
+	analyser *knowledge.Analyser
+	solver   *dfpn.Solver
+	// won is the position after the latest move that was reported to win.
+	won board.Position
+}
+
+func (p *prover) analyse(pos board.Position, effort knowledge.Effort) *knowledge.Result {
+	if p.shape != pos.Shape() {
+		p.shape, p.analyser = pos.Shape(), knowledge.New(pos.Shape())
+	}
+	if p.analyser == nil {
+		return nil
+	}
+	return p.analyser.Analyse(tree.Stones(pos), pos.ToPlay(), effort)
+}
+
+// owesWin reports whether a position follows from a reported win of the mover.
+func (p *prover) owesWin(pos board.Position) bool {
+	path, follows := tree.Path(p.won, pos)
+	return follows && len(path) == 1
+}
+
+// consult narrows a question's moves by Hex knowledge and returns the winner,
+// if it shows one. If that is the mover, the first move wins. A choice among
+// only some moves is not narrowed, as a better move may be missing from it.
+func (j *job) consult(q *question, whole bool) board.Colour {
+	if q.plain {
+		return board.None
+	}
+	known := j.prover.analyse(q.pos, knowledge.Full)
+	if known == nil {
+		return board.None
+	}
+	kept := slices.DeleteFunc(slices.Clone(known.Moves), func(m board.Move) bool { return !slices.Contains(q.moves, m) })
+	mine := known.Winner == q.pos.ToPlay()
+	if len(kept) > 0 && (whole || mine) {
+		q.moves = kept
+	} else if mine {
+		return board.None
+	}
+	return known.Winner
+}
+
+// mostShortcuts bounds the moves that convert tries to prove.
+const mostShortcuts = 6
+
+// convert plays a won position. A proof may wander, so it prefers a move on a
+// shortest path whenever connections show that this wins too.
+func (j *job) convert(q question, r Result) Result {
+	me, shortest := q.pos.ToPlay(), shortestPathCells(q.pos)
+	if len(j.limits.Moves) > 0 || slices.Contains(shortest, r.Move) {
+		shortest = nil
+	}
+	for _, move := range shortest[:min(len(shortest), mostShortcuts)] {
+		if !j.inTime(q.budget) {
+			break
+		}
+		if known := j.prover.analyse(after(q.pos, move), knowledge.Quick); known != nil && known.Winner == me {
+			r = promote(r, unsearched(move, 1, me))
+			break
+		}
+	}
+	j.prover.won = after(q.pos, r.Move)
+	return r
+}
+
+// after returns a position with one more move, which must be legal.
+func after(pos board.Position, move board.Move) board.Position {
+	_ = pos.Play(pos.ToPlay(), move)
+	return pos
+}
+
+const (
+	// The solver waits so long for its first turn, then twice as long each time,
+	// up to longestWait, since every turn starts again from the root.
+	firstWait, longestWait = 4 * time.Millisecond, 256 * time.Millisecond
+	// longestTurn keeps progress reports coming.
+	longestTurn = 200 * time.Millisecond
+	// Where time must not matter, these stand for a playout and a solver's node.
+	playoutCost, nodeCost = 2 * time.Microsecond, 200 * time.Microsecond
+	// owedShare is the solver's share while a reported win is yet to be found again.
+	owedShare = 0.9
+	// An endgame has at most so many empty cells, with Hex knowledge and without...
+	endgameCells, plainEndgameCells = 64, 24
+	// ...or, with it, a win rate so far from even.
+	endgameLead = 0.15
+)
+
+// solverTurns gives the solver its share of worker 0's time.
+type solverTurns struct {
+	*growth
+	share float64
+	owed  bool
+	wait  time.Duration
+	// The latest turn ended at this time and count of playouts.
+	since         time.Time
+	sincePlayouts int64
+}
+
+func (g *growth) newSolverTurns() *solverTurns {
+	t := &solverTurns{growth: g, share: g.tuning.SolverShare, wait: firstWait, since: g.began}
+	if t.owed = g.prover.owesWin(g.pos); t.owed {
+		t.share, t.wait = owedShare, 0
+	}
+	return t
+}
+
+// take runs the solver if its turn has come, and returns what it proved.
+func (t *solverTurns) take(ctx context.Context, now time.Time) Result {
+	counted := t.budget.playouts > 0
+	waited := now.Sub(t.since)
+	if counted {
+		waited = time.Duration(t.done.Load()-t.sincePlayouts) * playoutCost
+	}
+	if waited < t.wait || t.share == 0 {
+		return Result{}
+	}
+	defer func() {
+		t.since, t.sincePlayouts, t.wait = time.Now(), t.done.Load(), min(max(2*t.wait, firstWait), longestWait)
+	}()
+	if !t.owed && !t.endgame() {
+		return Result{}
+	}
+	turn := min(time.Duration(float64(max(waited, firstWait))*t.share/(1-t.share)), longestTurn)
+	var limits dfpn.Limits
+	if counted {
+		limits.Nodes = int64(turn/nodeCost) + 1
+	} else {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, turn)
+		defer cancel()
+	}
+	if t.prover.solver == nil {
+		t.prover.solver = dfpn.New(dfpn.Options{Threads: 1, Memory: max(t.options.Memory/solverPart, 1)})
+	}
+	solved := t.prover.solver.Solve(ctx, t.pos, limits)
+	if solved.Winner != t.pos.ToPlay() {
+		return Result{Proven: solved.Winner}
+	}
+	r := won(solved.Winner, solved.Move)
+	if len(solved.PV) > 0 {
+		r.Candidates[0].PV = solved.PV
+	}
+	return r
+}
+
+func (t *solverTurns) endgame() bool {
+	empties := len(t.pos.Stones(board.None))
+	if t.prover.analyser == nil {
+		return empties <= plainEndgameCells
+	}
+	winrate := t.tree.Candidates(0)[0].Winrate
+	return empties <= endgameCells || max(winrate, 1-winrate) >= 0.5+endgameLead
+}
