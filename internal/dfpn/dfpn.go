@@ -3,9 +3,14 @@ package dfpn
 
 import (
 	"context"
+	"math"
+	"runtime"
+	"sync"
 	"time"
 
 	"hexane/board"
+	"hexane/internal/cellset"
+	"hexane/internal/knowledge"
 )
 
 // Options configure a Solver.
@@ -53,17 +58,120 @@ type Result struct {
 
 // Solver solves positions of any shape, one at a time, and keeps its table
 // from one call to the next.
-type Solver struct{ options Options }
+type Solver struct {
+	options Options
+	shape   *board.Shape
+	table   *table
+	workers []*worker
+	// analyser is nil where the game is not Hex on its grid.
+	analyser *knowledge.Analyser
+}
 
 // New returns a Solver. It is cheap: memory is taken when solving.
-func New(options Options) *Solver { return &Solver{options} }
+func New(options Options) *Solver {
+	if options.Threads <= 0 {
+		options.Threads = runtime.GOMAXPROCS(0)
+	}
+	if options.Memory <= 0 {
+		options.Memory = 1 << 30
+	}
+	return &Solver{options: options}
+}
 
 // Solve finds who wins pos, without the swap rule.
 func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) Result {
-	return Result{Winner: pos.Winner(), Move: board.NoMove}
+	r := s.start(pos, limits)
+	if pos.Winner() != board.None {
+		return r.result()
+	}
+	var once sync.Once
+	var root node
+	r.execute(ctx, s.workers, func(w *worker) {
+		w.game.load(pos)
+		for !r.stopped.Load() {
+			if n := w.solve(math.MaxInt32); n.solved() {
+				r.stopped.Store(true)
+				once.Do(func() { root = node{numbers: n.numbers, best: n.best} })
+			}
+		}
+	})
+	result := r.result()
+	switch root.numbers {
+	case won:
+		result.Winner = pos.ToPlay()
+		s.addLine(&result, pos, fromCell(s.shape, root.best))
+		result.Winning = []board.Move{result.Move}
+	case lost:
+		result.Winner, result.Losing = pos.ToPlay().Opponent(), pos.Legal()
+		s.addLine(&result, pos, fromCell(s.shape, root.best))
+	}
+	return result
 }
 
 // SolveAll finds the value of every legal move as well.
 func (s *Solver) SolveAll(ctx context.Context, pos board.Position, limits Limits) Result {
-	return s.Solve(ctx, pos, limits)
+	r := s.start(pos, limits)
+	if pos.Winner() != board.None {
+		return r.result()
+	}
+	r.survey = newSurvey(pos)
+	r.execute(ctx, s.workers, func(w *worker) { r.survey.work(w) })
+	result := r.result()
+	if result.Winner != board.None {
+		s.addLine(&result, pos, r.survey.best(result.Winner == pos.ToPlay()))
+	}
+	return result
+}
+
+// start readies the table and the workers for a position's shape.
+func (s *Solver) start(pos board.Position, limits Limits) *run {
+	r := &run{pos: pos, limits: limits, began: time.Now(), shared: s.options.Threads > 1}
+	if shape := pos.Shape(); shape != s.shape {
+		words := cellset.Words(shape)
+		if shape.Rules().Contract {
+			words = int(passCell(shape))/64 + 1
+		}
+		s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
+		s.analyser = knowledge.New(shape)
+		for range s.options.Threads {
+			s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table})
+		}
+	}
+	s.table.age++
+	return r
+}
+
+func (s *Solver) newGame() game {
+	var order Order
+	if s.options.NewOrder != nil {
+		order = s.options.NewOrder(s.shape)
+	}
+	if analyser := knowledge.New(s.shape); analyser != nil {
+		return newHexGame(analyser, s.shape, order)
+	}
+	return newRulesGame(s.shape, order)
+}
+
+// addLine sets the move and the line of a solved position, given the move that
+// the search found, if it needed one.
+func (s *Solver) addLine(result *Result, pos board.Position, move board.Move) {
+	mover := pos.ToPlay()
+	if s.analyser != nil {
+		// A win that connections show is the short way to win.
+		stones := knowledge.Stones(nil, pos)
+		if known := s.analyser.Analyse(stones, mover, knowledge.Quick); known.Winner == mover {
+			move = known.Moves[0]
+		} else if move == board.NoMove {
+			move = s.analyser.Analyse(stones, mover, knowledge.Full).Moves[0]
+		}
+	} else if move == board.NoMove {
+		move = pos.Legal()[0]
+	}
+	result.Move, result.PV = move, []board.Move{move}
+	if pos.Play(mover, move) != nil || pos.Winner() != board.None {
+		return
+	}
+	w := s.workers[0]
+	w.game.load(pos)
+	result.PV = append(result.PV, w.line(s.shape)...)
 }

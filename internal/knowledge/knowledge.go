@@ -2,7 +2,18 @@
 // search: who has won by virtual connection, and which moves are worth trying.
 package knowledge
 
-import "hexane/board"
+import (
+	"hexane/board"
+	"hexane/internal/inferior"
+	"hexane/internal/vc"
+)
+
+var Tune [32]int
+
+func init() {
+	Tune[0], Tune[1] = 4, 12
+	vc.Tune[0], vc.Tune[1], vc.Tune[3] = 2, 1, 1
+}
 
 // Effort bounds the cost of one analysis.
 type Effort int
@@ -13,9 +24,15 @@ const (
 	Local Effort = iota
 	// Quick adds a connection search sized for use inside a tree search.
 	Quick
-	// Full searches connections as widely as the solver does.
+	// Full searches connections as widely as pays, for use once a move.
 	Full
 )
+
+var effortLimits = [...]vc.Limits{
+	Local: {},
+	Quick: {Fulls: 2, Semis: 6, Steps: 8_000},
+	Full:  {Fulls: 8, Semis: 20, Steps: 400_000},
+}
 
 // Result is one analysis. It belongs to the Analyser, and the next call
 // overwrites it.
@@ -36,7 +53,15 @@ type Result struct {
 // Analyser analyses positions of one shape, for one goroutine. It does not
 // allocate once warm.
 type Analyser struct {
-	result Result
+	shape *board.Shape
+	board *inferior.Board
+	// searchers has one for each colour, so that both results can be read.
+	searchers [3]*vc.Searcher
+	verdict   Verdict
+	result    Result
+	circuit   circuit
+	router    router
+	ranker    ranker
 }
 
 // New returns an Analyser, or nil if the shape's game is not Hex on its grid,
@@ -45,17 +70,40 @@ func New(shape *board.Shape) *Analyser {
 	if shape.Rhombus() == nil {
 		return nil
 	}
-	return &Analyser{}
+	return &Analyser{
+		shape: shape, board: inferior.NewBoard(shape),
+		searchers: [3]*vc.Searcher{board.Black: vc.New(shape), board.White: vc.New(shape)},
+		circuit:   newCircuit(shape), router: newRouter(shape),
+	}
 }
 
 // Analyse takes the stones by cell. Its result depends on its arguments alone.
 func (a *Analyser) Analyse(stones []board.Colour, toPlay board.Colour, effort Effort) *Result {
-	r := &a.result
-	r.Filled, r.Moves = append(r.Filled[:0], stones...), r.Moves[:0]
-	for cell, c := range stones {
-		if c == board.None {
-			r.Moves = append(r.Moves, board.Move(cell))
+	r, opponent := &a.result, toPlay.Opponent()
+	a.board.Load(stones)
+	a.board.Fill()
+	r.Filled, r.Moves = append(r.Filled[:0], a.board.Stones()...), r.Moves[:0]
+
+	v := a.Examine(toPlay, effortLimits[effort], effortLimits[effort])
+	switch r.Winner = v.Winner; {
+	case r.Winner == board.None:
+		for cell := range v.Moves.All() {
+			r.Moves = append(r.Moves, cell)
 		}
+	case a.searchers[r.Winner].Joined(stones, r.Winner):
+	case r.Winner == opponent:
+		r.Moves = a.resist(r.Moves, stones, toPlay, v)
+	default:
+		r.Moves = append(r.Moves, a.convert(stones, toPlay, v))
 	}
 	return r
+}
+
+// Stones returns a position's stones by cell, reusing the room in buffer.
+func Stones(buffer []board.Colour, pos board.Position) []board.Colour {
+	buffer = buffer[:0]
+	for cell := range board.Move(pos.Shape().Cells()) {
+		buffer = append(buffer, pos.At(cell))
+	}
+	return buffer
 }

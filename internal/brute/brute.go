@@ -1,0 +1,95 @@
+// Package brute solves small positions by trying every move. It is the
+// reference for the tests of the solver, and knows nothing but the rules.
+package brute
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"hexane/board"
+)
+
+// Solver remembers the winner of each position it has seen, by hash.
+type Solver map[uint64]bool
+
+// Wins reports whether the player to move wins.
+func (s Solver) Wins(pos board.Position) bool {
+	if winner := pos.Winner(); winner != board.None {
+		return winner == pos.ToPlay()
+	}
+	wins, known := s[pos.Hash()]
+	if !known {
+		for _, m := range pos.Legal() {
+			if wins = !s.Wins(After(pos, m)); wins {
+				break
+			}
+		}
+		s[pos.Hash()] = wins
+	}
+	return wins
+}
+
+// Winner returns the colour that wins.
+func (s Solver) Winner(pos board.Position) board.Colour {
+	if s.Wins(pos) {
+		return pos.ToPlay()
+	}
+	return pos.ToPlay().Opponent()
+}
+
+// Winning returns every winning move of a game that is not over.
+func (s Solver) Winning(pos board.Position) []board.Move {
+	var moves []board.Move
+	for _, m := range pos.Legal() {
+		if !s.Wins(After(pos, m)) {
+			moves = append(moves, m)
+		}
+	}
+	return moves
+}
+
+// After returns the position after a legal move.
+func After(pos board.Position, m board.Move) board.Position {
+	if err := pos.Play(pos.ToPlay(), m); err != nil {
+		panic(err)
+	}
+	return pos
+}
+
+// Random returns a position that is not over, past any contract, with random
+// stones on all but so many cells, or on fewer where every stone would end it.
+func Random(random *rand.Rand, shape *board.Shape, empty int) board.Position {
+	pos := board.New(shape)
+	if pos.InContract() {
+		pos = After(pos, board.Pass)
+	}
+	colour := func() board.Colour { return board.Black + board.Colour(random.IntN(2)) }
+	left := shape.Cells()
+	for _, cell := range random.Perm(left) {
+		first := colour()
+		for _, c := range []board.Colour{first, first.Opponent()} {
+			if next := pos; left > empty && next.Set(board.Move(cell), c) == nil && next.Winner() == board.None {
+				pos, left = next, left-1
+				break
+			}
+		}
+	}
+	pos.SetToPlay(colour())
+	return pos
+}
+
+// HexShapes returns every Hex and Rectangle Hex shape of up to so many cells.
+func HexShapes(cells int) []*board.Shape {
+	var shapes []*board.Shape
+	for _, game := range []string{"hex", "rectangle"} {
+		for a := 1; a <= board.MaxSize; a++ {
+			for b := 1; b <= board.MaxSize && a*b <= 2*cells; b++ {
+				shape, err := board.ParseShape(game, fmt.Sprintf("%dx%d", a, b))
+				if err == nil && shape.Cells() <= cells {
+					shapes = append(shapes, shape)
+				}
+			}
+		}
+	}
+	return shapes
+}

@@ -1,0 +1,58 @@
+package dfpn
+
+import (
+	"hexane/board"
+	"hexane/internal/cellset"
+)
+
+// game is a position that a worker moves through. In every game the two
+// players take turns, even where colours do not.
+type game interface {
+	load(pos board.Position)
+	// key identifies the position. Positions with one key have one winner.
+	key() uint64
+	play(m board.Move)
+	undo()
+	// expand solves the position, or lists the moves to search, best first.
+	expand(n *node)
+	// shrink makes the proof of a solved position smaller, if it can.
+	shrink(n *node)
+	// lift turns the proof of a solved position into one for the position
+	// before the last play, or for the loaded one if nothing has been played.
+	lift(proof *cellset.Set, moverWins bool)
+}
+
+// infinite is the proof number of what cannot be proved.
+const infinite = 1<<31 - 1
+
+// numbers estimate the work left to prove that the mover wins, and loses.
+type numbers struct{ win, lose uint32 }
+
+var (
+	won  = numbers{0, infinite}
+	lost = numbers{infinite, 0}
+)
+
+func (n numbers) solved() bool { return n.win == 0 || n.lose == 0 }
+
+// node is what is known of a position.
+type node struct {
+	numbers
+	// work counts the positions expanded below it.
+	work uint32
+	// best is the winning move, or else the one that took most work to refute.
+	// It can be NoMove where no search was needed.
+	best     board.Move
+	bestWork uint32
+	// moves are those not yet refuted, best first.
+	moves []choice
+	// proof is the cells that the winner needs: the loser could have all others.
+	// Before the node is solved it covers the moves refuted so far.
+	proof cellset.Set
+}
+
+// choice is a move, with the odds against its being the one that wins.
+type choice struct {
+	move board.Move
+	cost uint8
+}

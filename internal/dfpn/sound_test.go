@@ -1,0 +1,96 @@
+package dfpn
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"hexane/board"
+	"hexane/internal/brute"
+	"hexane/internal/knowledge"
+)
+
+var positions = flag.Int("positions", 1500, "random positions to check against brute force")
+
+// check holds a solver's answers on one position to brute force.
+func check(t *testing.T, solver *Solver, reference brute.Solver, pos board.Position) {
+	t.Helper()
+	winner, winning := reference.Winner(pos), reference.Winning(pos)
+	one := solver.Solve(t.Context(), pos, Limits{})
+	all := solver.SolveAll(t.Context(), pos, Limits{})
+	if !slices.Equal(all.Winning, winning) || len(all.Winning)+len(all.Losing) != len(pos.Legal()) {
+		t.Fatalf("%v to play\n%v\nwinning %v, losing %v; want winning %v", pos.ToPlay(), pos, all.Winning, all.Losing, winning)
+	}
+	for _, result := range []Result{one, all} {
+		if result.Winner != winner || len(result.PV) == 0 || result.PV[0] != result.Move {
+			t.Fatalf("%v to play\n%v\ngot %+v, want winner %v", pos.ToPlay(), pos, result, winner)
+		}
+		line, wins := pos, winner == pos.ToPlay()
+		for _, m := range result.PV {
+			if line, wins = brute.After(line, m), !wins; reference.Wins(line) != wins {
+				t.Fatalf("%v to play\n%v\nthe line %v throws the win away", pos.ToPlay(), pos, result.PV)
+			}
+		}
+	}
+}
+
+// checkKnowledge holds each effort's pruning and fill-in to brute force.
+func checkKnowledge(t *testing.T, analyser *knowledge.Analyser, reference brute.Solver, pos board.Position) {
+	t.Helper()
+	winner, winning := reference.Winner(pos), reference.Winning(pos)
+	for effort := knowledge.Local; effort <= knowledge.Full; effort++ {
+		r := analyser.Analyse(knowledge.Stones(nil, pos), pos.ToPlay(), effort)
+		filled := pos
+		for cell, c := range r.Filled {
+			if pos.At(board.Move(cell)) != c {
+				_ = filled.Set(board.Move(cell), c)
+			}
+		}
+		keepsWin := slices.ContainsFunc(r.Moves, func(m board.Move) bool { return slices.Contains(winning, m) })
+		occupied := slices.ContainsFunc(r.Moves, func(m board.Move) bool { return pos.At(m) != board.None })
+		if r.Winner == winner.Opponent() || len(r.Moves) == 0 || occupied || keepsWin != (len(winning) > 0) ||
+			reference.Winner(filled) != winner {
+			t.Fatalf("effort %d, %v to play\n%v\ngot %+v, want winning %v", effort, pos.ToPlay(), pos, r, winning)
+		}
+	}
+}
+
+func TestHexAgreesWithBruteForce(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	shapes := brute.HexShapes(42)
+	for i, shape := range shapes {
+		solver := New(Options{Threads: 1 + i%2, Memory: 1 << 20})
+		analyser := knowledge.New(shape)
+		for range (*positions + len(shapes) - 1) / len(shapes) {
+			pos, reference := brute.Random(random, shape, 3+random.IntN(7)), brute.Solver{}
+			for len(pos.Legal()) > 10 { // a thin board can have many cells that end the game
+				pos = brute.After(pos, pos.Legal()[0])
+			}
+			if pos.Winner() == board.None {
+				check(t, solver, reference, pos)
+				checkKnowledge(t, analyser, reference, pos)
+			}
+		}
+	}
+}
+
+func TestOtherGamesAgreeWithBruteForce(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for i, game := range [][2]string{{"atoll", "11"}, {"atoll", "15"}, {"unlur", "4"}, {"unlur", "5"}} {
+		shape := mustShape(t, game[0], game[1])
+		solver := New(Options{Threads: 1 + i%2, Memory: 1 << 20})
+		for range *positions / 40 {
+			check(t, solver, brute.Solver{}, brute.Random(random, shape, 3+random.IntN(7)))
+		}
+	}
+}
+
+func mustShape(t testing.TB, game, size string) *board.Shape {
+	t.Helper()
+	shape, err := board.ParseShape(game, size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return shape
+}

@@ -1,0 +1,211 @@
+package dfpn
+
+import (
+	"hexane/board"
+	"hexane/internal/cellset"
+	"hexane/internal/knowledge"
+)
+
+var tune = &knowledge.Tune
+
+func init() { tune[4], tune[5], tune[6], tune[7], tune[8], tune[9] = 1, 25, 25, 8, 4, 0 }
+
+// worker is one thread's search. Workers share only the table and the run.
+type worker struct {
+	game  game
+	table *table
+	run   *run
+	// frames has the nodes from the root to the current one.
+	frames []*frame
+	// nodes counts its expansions, and it returns to the root at pause.
+	nodes, pause int64
+	// news is the run's count of shared nodes solved when it last looked, and it
+	// leaves every frame deeper than leaveTo.
+	news    uint64
+	leaveTo int
+	proof   cellset.Set
+}
+
+// frame is a node that a worker is inside.
+type frame struct {
+	node
+	key uint64
+	// children match the first of node.moves: those looked at so far.
+	children []child
+}
+
+type child struct {
+	summary
+	key uint64
+}
+
+const stay = 1 << 30
+
+// solve searches the game's position until it is solved, the run stops, or about
+// so many positions have been expanded.
+func (w *worker) solve(nodes int64) *node {
+	w.pause, w.leaveTo = w.nodes+nodes, stay
+	return &w.search(0, numbers{infinite, infinite}).node
+}
+
+// search works on the current position until one of its numbers reaches the
+// limit for it.
+func (w *worker) search(depth int, limit numbers) *frame {
+	if depth == len(w.frames) {
+		w.frames = append(w.frames, new(frame))
+	}
+	f, start := w.frames[depth], w.nodes
+	f.key, f.children = w.game.key(), f.children[:0]
+	known := w.table.enter(f.key, &f.node)
+	wasSolved := f.solved()
+	if !known {
+		w.game.expand(&f.node)
+		w.nodes++
+		w.run.count()
+	}
+	for !f.solved() {
+		if w.review(f); f.solved() || f.win >= limit.win || f.lose >= limit.lose || w.interrupted(depth) {
+			break
+		}
+		if w.run.shared {
+			w.table.save(f.key, &f.node, false)
+		}
+		i, childLimit := w.choose(f, limit)
+		w.game.play(f.moves[i].move)
+		below := w.search(depth+1, childLimit)
+		f.children[i].numbers, f.children[i].work = below.numbers, below.work
+		if below.solved() {
+			w.absorb(f, i, &below.proof)
+		}
+		w.game.undo()
+	}
+	if f.solved() && !wasSolved {
+		f.moves = f.moves[:0]
+		w.game.shrink(&f.node)
+	}
+	f.work = uint32(min(int64(f.work)+w.nodes-start, infinite))
+	if others := w.table.save(f.key, &f.node, true); others > 0 && f.solved() {
+		w.run.news.Add(1)
+	}
+	return f
+}
+
+// focus is how many of a node's moves are searched at a time. Counting them all
+// would make every node look as hard to refute as the next.
+func focus(moves int) int { return min(moves, tune[4]+(moves*tune[5]+99)/100) }
+
+// review reads the children in focus from the table, and sets the node's numbers.
+func (w *worker) review(f *frame) {
+	for i := 0; i < focus(len(f.moves)) && !f.solved(); i++ {
+		if i == len(f.children) {
+			w.game.play(f.moves[i].move)
+			f.children = append(f.children, child{summary{numbers: w.initial(f, i)}, w.game.key()})
+			w.game.undo()
+		}
+		c := &f.children[i]
+		if w.table.peek(c.key, &c.summary, &w.proof); c.solved() {
+			w.game.play(f.moves[i].move)
+			w.absorb(f, i, &w.proof)
+			w.game.undo()
+			i = -1
+		}
+	}
+	if f.solved() {
+		return
+	}
+	win, lose := uint32(infinite), uint64(0)
+	for _, c := range f.children[:focus(len(f.moves))] {
+		win, lose = min(win, c.lose), lose+uint64(c.win)
+	}
+	f.numbers = numbers{win, uint32(min(lose, infinite-1))}
+}
+
+func (w *worker) initial(f *frame, i int) numbers {
+	return numbers{1, uint32(f.moves[i].cost)}
+}
+
+// absorb takes in the result of a solved child, whose move has been played. A
+// refutation also refutes every move outside its proof.
+func (w *worker) absorb(f *frame, i int, proof *cellset.Set) {
+	c, move := f.children[i], f.moves[i].move
+	w.game.lift(proof, c.numbers == won)
+	if c.numbers == lost {
+		f.numbers, f.best, f.proof = won, move, *proof
+		f.proof.Add(move)
+		return
+	}
+	if c.work >= f.bestWork {
+		f.best, f.bestWork = move, c.work
+	}
+	f.proof.Unite(proof)
+	moves, children := f.moves[:0], f.children[:0]
+	for j, m := range f.moves {
+		if j != i && proof.Has(m.move) {
+			if moves = append(moves, m); j < len(f.children) {
+				children = append(children, f.children[j])
+			}
+		}
+	}
+	if f.moves, f.children = moves, children; len(moves) == 0 {
+		f.numbers = lost
+	}
+}
+
+// choose returns the child that looks nearest to losing, and its limits. It may
+// run somewhat past the second best (the 1+ε rule), which saves switching.
+func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
+	// A child with a worker inside is left to it, and the more readily if the
+	// node looks lost, when every child will need refuting anyway.
+	crowding := uint64(tune[9])
+	if f.lose < f.win {
+		crowding = uint64(tune[7])
+	}
+	best, least, second := 0, ^uint64(0), uint64(infinite)
+	for i, c := range f.children[:focus(len(f.moves))] {
+		cost := uint64(c.lose)
+		if c.busy > 0 {
+			cost += uint64(c.busy) * (cost*crowding/4 + uint64(tune[8]))
+		}
+		if cost < least {
+			best, least, second = i, cost, min(least, second)
+		} else {
+			second = min(second, cost)
+		}
+	}
+	c := &f.children[best]
+	lose := min(uint64(limit.win), second+second*uint64(tune[6])/100+1)
+	return best, numbers{limit.lose - f.lose + c.win, max(uint32(lose), c.lose+1)}
+}
+
+// interrupted reports whether to leave the frame at a depth: because the search
+// is over, or another worker has solved a node on the way to it.
+func (w *worker) interrupted(depth int) bool {
+	if news := w.run.news.Load(); news != w.news {
+		w.news = news
+		for d, f := range w.frames[:depth+1] {
+			seen := summary{numbers: numbers{1, 1}}
+			if w.table.peek(f.key, &seen, &w.proof); seen.solved() {
+				w.leaveTo = min(w.leaveTo, d-1)
+				break
+			}
+		}
+	}
+	if depth > w.leaveTo {
+		return true
+	}
+	w.leaveTo = stay
+	return w.nodes >= w.pause || w.run.stopped.Load()
+}
+
+// line follows the table's best moves from the game's position.
+func (w *worker) line(shape *board.Shape) []board.Move {
+	var line []board.Move
+	for {
+		seen := summary{numbers: numbers{1, 1}}
+		if w.table.peek(w.game.key(), &seen, &w.proof); !seen.solved() || seen.best == board.NoMove {
+			return line
+		}
+		line = append(line, fromCell(shape, seen.best))
+		w.game.play(seen.best)
+	}
+}

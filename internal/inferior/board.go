@@ -1,0 +1,199 @@
+package inferior
+
+import (
+	"math/bits"
+
+	"hexane/board"
+)
+
+// Reason says why a cell has its stone.
+type Reason uint8
+
+// The reasons.
+const (
+	Played Reason = iota
+	Dead
+	Captured
+)
+
+// Change is one stone put on a Board.
+type Change struct {
+	Cell   board.Move
+	Colour board.Colour
+	Reason Reason
+}
+
+// Board is a position in which dead and captured cells are filled as they
+// arise, with undo. It serves shapes that have a [board.Shape.Rhombus].
+type Board struct {
+	patterns *[Rings]pattern
+	// around has a spare cell in place of NoMove, which spares loops a test.
+	around  [][6]board.Move
+	bare    []Ring
+	rings   []Ring
+	stones  []board.Colour
+	trail   []Change
+	scratch []board.Move
+}
+
+// NewBoard returns an empty board.
+func NewBoard(shape *board.Shape) *Board {
+	n := shape.Cells()
+	b := &Board{
+		patterns: patterns(), around: make([][6]board.Move, n),
+		bare: make([]Ring, n+1), rings: make([]Ring, n+1), stones: make([]board.Colour, n+1),
+		trail: make([]Change, 0, n),
+	}
+	columns, rows := shape.Grid()
+	for cell := range board.Move(n) {
+		b.around[cell] = shape.Neighbours(cell)
+		for d, p := range shape.Point(cell).Neighbours() {
+			if b.around[cell][d].IsCell() {
+				continue
+			}
+			side := board.Black
+			if (p.X < 0 || p.X >= columns) && p.Y >= 0 && p.Y < rows {
+				side = board.White
+			}
+			b.around[cell][d], b.bare[cell] = board.Move(n), b.bare[cell].with(d, side)
+		}
+	}
+	copy(b.rings, b.bare)
+	b.stones[n] = board.Black
+	return b
+}
+
+// Load sets the stones, by cell, and forgets all changes. It fills nothing.
+func (b *Board) Load(stones []board.Colour) {
+	copy(b.rings, b.bare)
+	for cell, c := range stones {
+		if b.stones[cell] = c; c != board.None {
+			b.flip(board.Move(cell), c)
+		}
+	}
+	b.trail = b.trail[:0]
+}
+
+// Stones returns the stones by cell. The slice follows the board.
+func (b *Board) Stones() []board.Colour { return b.stones[:len(b.around)] }
+
+// Ring returns the colours around a cell.
+func (b *Board) Ring(cell board.Move) Ring { return b.rings[cell] }
+
+// Changes returns the stones added since Load, oldest first.
+func (b *Board) Changes() []Change { return b.trail }
+
+// flip adds a stone to the rings around it, or takes it out again.
+func (b *Board) flip(cell board.Move, c board.Colour) {
+	around, rings, r := &b.around[cell], b.rings, Ring(c)
+	rings[around[0]] ^= r << 6
+	rings[around[1]] ^= r << 8
+	rings[around[2]] ^= r << 10
+	rings[around[3]] ^= r
+	rings[around[4]] ^= r << 2
+	rings[around[5]] ^= r << 4
+}
+
+// Put adds a stone and fills nothing.
+func (b *Board) Put(cell board.Move, c board.Colour, why Reason) {
+	b.stones[cell] = c
+	b.flip(cell, c)
+	b.trail = append(b.trail, Change{cell, c, why})
+}
+
+// Play adds a stone and fills the cells that it settles.
+func (b *Board) Play(cell board.Move, c board.Colour) {
+	from := len(b.trail)
+	b.Put(cell, c, Played)
+	b.Spread(from, board.None)
+}
+
+// Undo keeps only the first so many changes.
+func (b *Board) Undo(keep int) {
+	for _, change := range b.trail[keep:] {
+		b.stones[change.Cell] = board.None
+		b.flip(change.Cell, change.Colour)
+	}
+	b.trail = b.trail[:keep]
+}
+
+// Fill fills every dead or captured cell.
+func (b *Board) Fill() {
+	from := len(b.trail)
+	for cell := range board.Move(len(b.around)) {
+		if b.stones[cell] == board.None {
+			b.settle(cell, board.None)
+		}
+	}
+	b.Spread(from, board.None)
+}
+
+// Spread fills the cells that are settled by the changes from an index on, and
+// by those in turn. If only is a colour, the other one captures nothing.
+func (b *Board) Spread(from int, only board.Colour) {
+	for ; from < len(b.trail); from++ {
+		for _, cell := range &b.around[b.trail[from].Cell] {
+			if b.stones[cell] == board.None {
+				b.settle(cell, only)
+			}
+		}
+	}
+}
+
+func (b *Board) pattern(cell board.Move) *pattern { return &b.patterns[b.rings[cell]%Rings] }
+
+func (b *Board) settle(cell board.Move, only board.Colour) {
+	p := b.pattern(cell)
+	if p.dead != board.None {
+		b.Put(cell, p.dead, Dead)
+		return
+	}
+	for c := board.Black; c <= board.White; c++ {
+		if p.killers[c] == 0 || c == only.Opponent() {
+			continue
+		}
+		if other := b.partner(cell, c); other.IsCell() {
+			b.Put(cell, c, Captured)
+			b.Put(other, c, Captured)
+			return
+		}
+	}
+}
+
+// partner returns a cell that c has captured together with this one, or NoMove.
+func (b *Board) partner(cell board.Move, c board.Colour) board.Move {
+	for ways := b.pattern(cell).killers[c]; ways != 0; ways &= ways - 1 {
+		d := bits.TrailingZeros8(ways)
+		if other := b.around[cell][d]; b.pattern(other).killers[c]>>opposite[d&7]&1 != 0 {
+			return other
+		}
+	}
+	return board.NoMove
+}
+
+// Captures returns the cells that a stone would capture at once, perhaps with
+// repeats. The next call overwrites them.
+func (b *Board) Captures(cell board.Move, c board.Colour) []board.Move {
+	b.scratch = b.scratch[:0]
+	b.flip(cell, c)
+	for _, near := range &b.around[cell] {
+		if b.stones[near] == board.None && b.pattern(near).killers[c] != 0 {
+			if other := b.partner(near, c); other.IsCell() {
+				b.scratch = append(b.scratch, near, other)
+			}
+		}
+	}
+	b.flip(cell, c)
+	return b.scratch
+}
+
+// Killer returns a cell where a stone of colour c kills this one, or NoMove.
+func (b *Board) Killer(cell board.Move, c board.Colour) board.Move {
+	if ways := b.pattern(cell).killers[c]; ways != 0 {
+		return b.around[cell][bits.TrailingZeros8(ways)]
+	}
+	return board.NoMove
+}
+
+// IsDead reports whether a cell's colour is of no account.
+func (b *Board) IsDead(cell board.Move) bool { return b.pattern(cell).dead != board.None }

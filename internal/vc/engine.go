@@ -1,0 +1,241 @@
+package vc
+
+import (
+	"slices"
+
+	"hexane/board"
+	"hexane/internal/cellset"
+)
+
+var Tune [16]int
+
+// engine is the search at one width of set.
+type engine[W width] struct {
+	*layout
+	limits Limits
+	steps  int
+	// cells is the number of empty cells, and nodes that plus the anchors.
+	cells, nodes int
+
+	spots  []spot[W]
+	groups []group[W]
+	// table has a row of nodes for each anchor. Two anchors share their pair.
+	table []*pair[W]
+	pool  []*pair[W]
+	used  int
+	// andQueue has the pairs with fresh fulls, orQueue those with fresh semis.
+	andQueue, orQueue []*pair[W]
+
+	// open is the cells of the focus that lie in every threat so far.
+	open      set[W]
+	firstOnly bool
+	threats   []threat[W]
+}
+
+// spot is an empty cell.
+type spot[W width] struct {
+	captures set[W]
+	// links are its full connections to other empty cells.
+	links []link[W]
+	// anchors are those that have a full connection to it.
+	anchors []int16
+}
+
+type link[W width] struct {
+	carrier set[W]
+	to      int
+}
+
+// group is an anchor.
+type group[W width] struct {
+	// touches is the cells next to it, and reaches those fully connected.
+	touches, reaches set[W]
+	// peers are the anchors that have a connection of either kind to it.
+	peers []int16
+}
+
+type threat[W width] struct {
+	carrier set[W]
+	key     int
+}
+
+const noKey = -1
+
+func (e *engine[W]) run(pos Position, limits Limits, focus *cellset.Set, result *Result) {
+	e.reset(limits, focus)
+	e.seed(pos)
+	for e.steps > 0 && len(e.andQueue) > 0 {
+		for i := 0; i < len(e.andQueue) && e.steps > 0; i++ {
+			e.andFulls(e.andQueue[i])
+		}
+		e.andQueue = e.andQueue[:0]
+		if e.firstOnly && len(e.threats) > 0 {
+			break
+		}
+		for i := 0; i < len(e.orQueue) && e.steps > 0; i++ {
+			e.useSemis(e.orQueue[i])
+		}
+		e.orQueue = e.orQueue[:0]
+	}
+	e.report(result)
+}
+
+func (e *engine[W]) reset(limits Limits, focus *cellset.Set) {
+	for _, p := range e.pool[:e.used] {
+		e.table[p.anchor*e.nodes+p.node] = nil
+		if p.node >= e.cells {
+			e.table[(p.node-e.cells)*e.nodes+e.cells+p.anchor] = nil
+		}
+	}
+	e.limits, e.steps, e.used = limits, limits.Steps, 0
+	e.cells, e.nodes = len(e.empties), len(e.empties)+e.anchors
+	e.table = atLeast(e.table, e.anchors*e.nodes)
+	e.spots, e.groups = atLeast(e.spots, e.cells), atLeast(e.groups, e.anchors)
+	e.andQueue, e.orQueue, e.threats = e.andQueue[:0], e.orQueue[:0], e.threats[:0]
+	for i := range e.groups[:e.anchors] {
+		e.groups[i] = group[W]{peers: e.groups[i].peers[:0]}
+	}
+	e.open, e.firstOnly = set[W]{}, focus == nil
+	for v, cell := range e.empties {
+		if focus == nil || focus.Has(cell) {
+			e.open = e.open.with(v)
+		}
+	}
+}
+
+func atLeast[T any](s []T, n int) []T {
+	if len(s) < n {
+		s = append(s, make([]T, n-len(s))...)
+	}
+	return s
+}
+
+// seed enters the connections that need no rule: neighbours and bridges.
+func (e *engine[W]) seed(pos Position) {
+	var none set[W]
+	for side, cells := range e.sides[e.colour] {
+		for _, cell := range cells {
+			if v := int(e.node[cell]); v >= 0 && v < e.cells {
+				e.groups[side].touches = e.groups[side].touches.with(v)
+			}
+		}
+	}
+	for v, cell := range e.empties {
+		s := &e.spots[v]
+		s.captures, s.links, s.anchors = none, s.links[:0], s.anchors[:0]
+		for _, captured := range pos.Captures(cell, e.colour) {
+			s.captures = s.captures.with(int(e.node[captured]))
+		}
+		around := &e.around[cell]
+		for d, near := range around {
+			if !near.IsCell() || e.node[near] < 0 {
+				continue
+			}
+			w := int(e.node[near])
+			if w >= e.cells {
+				g := &e.groups[w-e.cells]
+				g.touches = g.touches.with(v)
+				continue
+			}
+			s.links = append(s.links, link[W]{none, w})
+			next := (d + 1) % 6
+			if other, far := around[next], e.around[near][next]; e.isEmpty(other) && e.isEmpty(far) {
+				s.links = append(s.links, link[W]{none.with(w).with(int(e.node[other])), int(e.node[far])})
+			}
+		}
+	}
+	for a := range e.anchors {
+		for rest := e.groups[a].touches; !rest.empty(); {
+			var v int
+			v, rest = rest.pop()
+			e.keepFull(e.newPair(a, v), none)
+		}
+	}
+}
+
+func (e *engine[W]) isEmpty(cell board.Move) bool {
+	return cell.IsCell() && uint(e.node[cell]) < uint(e.cells)
+}
+
+// addThreat records a connection between the two sides.
+func (e *engine[W]) addThreat(carrier set[W], key int) {
+	switch {
+	case e.firstOnly:
+		if len(e.threats) == 0 || carrier.size() < e.threats[0].carrier.size() {
+			e.threats = append(e.threats[:0], threat[W]{carrier, key})
+		}
+	case key == noKey:
+		e.threats, e.steps = append(e.threats[:0], threat[W]{carrier, key}), 0
+		e.open = set[W]{}
+	case !e.open.within(carrier):
+		e.threats = append(e.threats, threat[W]{carrier, key})
+		if e.open = e.open.and(carrier); e.open.empty() {
+			e.steps = 0
+		}
+	}
+}
+
+// report leaves out the threats that add nothing, to keep proofs small.
+func (e *engine[W]) report(result *Result) {
+	var all set[W]
+	for v := range e.cells {
+		all = all.with(v)
+	}
+	common := func(skip int) set[W] {
+		cells := all
+		for i, t := range e.threats {
+			if i != skip {
+				cells = cells.and(t.carrier)
+			}
+		}
+		return cells
+	}
+	must := common(-1)
+	for i := len(e.threats) - 1; i >= 0 && len(e.threats) > 1; i-- {
+		if common(i).within(must) {
+			e.threats = slices.Delete(e.threats, i, i+1)
+		}
+	}
+	for _, t := range e.threats {
+		c := Connection{Key: board.NoMove, Carrier: e.toCells(t.carrier)}
+		if t.key == noKey {
+			must = set[W]{}
+		} else {
+			c.Key = e.empties[t.key]
+		}
+		result.Threats = append(result.Threats, c)
+	}
+	result.MustPlay = e.toCells(must)
+}
+
+func (e *engine[W]) toCells(s set[W]) (cells cellset.Set) {
+	for !s.empty() {
+		var v int
+		v, s = s.pop()
+		cells.Add(e.empties[v])
+	}
+	return cells
+}
+
+func (e *engine[W]) between(anchor, node int) []Connection {
+	if node == e.cells+anchor {
+		return []Connection{{Key: board.NoMove}}
+	}
+	var found []Connection
+	if p := e.table[anchor*e.nodes+node]; p != nil {
+		for _, carrier := range p.fulls.all() {
+			found = append(found, Connection{board.NoMove, e.toCells(carrier)})
+		}
+	}
+	return found
+}
+
+func (e *engine[W]) reach(cell board.Move) Reach {
+	r := Reach{[2]int{-1, -1}, [2]int{-1, -1}}
+	for side := range sideAnchors {
+		if p := e.table[side*e.nodes+int(e.node[cell])]; p != nil {
+			r.Full[side], r.Semi[side] = p.fulls.smallest(), p.semis.smallest()
+		}
+	}
+	return r
+}

@@ -1,0 +1,127 @@
+// Package vc finds virtual connections in Hex by H-search.
+//
+// A full connection joins its two ends even if the opponent moves first; a
+// semi connection needs one move, its key. The carrier is the empty cells that
+// either relies on. The AND rule chains connections whose carriers are apart,
+// and the OR rule makes a full one from semis that have no cell in common.
+//
+// Every connection here has a group of stones or a side at one end. Between
+// two empty cells only neighbours and bridges are used, which finds nearly as
+// much from far fewer pairs of ends.
+package vc
+
+import (
+	"hexane/board"
+	"hexane/internal/cellset"
+)
+
+// Position is what the search reads.
+type Position interface {
+	// Stones returns the stones by cell.
+	Stones() []board.Colour
+	// Captures returns the empty cells that a stone would make as good as its own.
+	Captures(cell board.Move, c board.Colour) []board.Move
+}
+
+// Limits bound one search.
+type Limits struct {
+	// Fulls and Semis are how many connections a pair of ends keeps readily.
+	Fulls, Semis int
+	// Steps bounds the connections that the search tries to add.
+	Steps int
+}
+
+// Result is what a colour has between its two sides.
+type Result struct {
+	// Joined means that its stones already join them.
+	Joined bool
+	// Threats are connections that win if the colour moves first.
+	Threats []Connection
+	// MustPlay is the empty cells that lie in the carrier of every threat. An
+	// opponent who moves elsewhere loses.
+	MustPlay cellset.Set
+}
+
+// Connection is a full or semi connection.
+type Connection struct {
+	// Key is the move that completes a semi connection, or NoMove.
+	Key board.Move
+	// Carrier includes Key.
+	Carrier cellset.Set
+}
+
+// Searcher searches positions of one shape, which must have a
+// [board.Shape.Rhombus]. It does not allocate once warm.
+type Searcher struct {
+	layout
+	engines [5]anyEngine
+	last    anyEngine
+	result  Result
+}
+
+// anyEngine hides the width of an engine's sets.
+type anyEngine interface {
+	run(pos Position, limits Limits, focus *cellset.Set, result *Result)
+	between(anchor, node int) []Connection
+	reach(cell board.Move) Reach
+}
+
+// New returns a Searcher.
+func New(shape *board.Shape) *Searcher { return &Searcher{layout: newLayout(shape)} }
+
+// Search finds a colour's connections. It looks only for threats that take
+// cells of focus out of the must-play region, and stops when none is left. A
+// nil focus stops at the first threat. The next call overwrites the result.
+func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *cellset.Set) *Result {
+	r := &s.result
+	r.Threats, r.MustPlay, s.last = r.Threats[:0], cellset.Set{}, nil
+	if r.Joined = s.number(pos.Stones(), c); r.Joined {
+		r.Threats = append(r.Threats, Connection{Key: board.NoMove})
+		return r
+	}
+	switch n := len(s.empties); {
+	case n <= 64:
+		s.last = engineOf[[0]uint64](s, 0)
+	case n <= 128:
+		s.last = engineOf[[1]uint64](s, 1)
+	case n <= 192:
+		s.last = engineOf[[2]uint64](s, 2)
+	case n <= 384:
+		s.last = engineOf[[5]uint64](s, 3)
+	default:
+		s.last = engineOf[[10]uint64](s, 4)
+	}
+	s.last.run(pos, limits, focus, r)
+	return r
+}
+
+func engineOf[W width](s *Searcher, slot int) anyEngine {
+	if s.engines[slot] == nil {
+		s.engines[slot] = &engine[W]{layout: &s.layout}
+	}
+	return s.engines[slot]
+}
+
+// Reach is how near a cell is to each of a colour's sides: the size of the
+// smallest carrier of a full and of a semi connection, or -1 if none is known.
+type Reach struct{ Full, Semi [2]int }
+
+// Reach reports on an empty cell after a search that did not end Joined.
+func (s *Searcher) Reach(cell board.Move) Reach { return s.last.reach(cell) }
+
+// ToSide returns the full connections that the last search found from an empty
+// cell or a stone of its colour to its first (0) or second (1) side.
+func (s *Searcher) ToSide(cell board.Move, side int) []Connection {
+	if s.last == nil || s.node[cell] < 0 {
+		return nil
+	}
+	return s.last.between(side, int(s.node[cell]))
+}
+
+// Between is ToSide with the group of a stone in place of the side.
+func (s *Searcher) Between(cell, stone board.Move) []Connection {
+	if int(s.node[stone]) < len(s.empties) {
+		return nil
+	}
+	return s.ToSide(cell, int(s.node[stone])-len(s.empties))
+}
