@@ -21,10 +21,10 @@ func (s *session) gfxAnalyze(req request) (string, error) {
 	return influence(a.pos.Shape(), result) + "\n" + caption(a.pos, result), err
 }
 
-// drawSearch shows the best line, and each move's win rate and visits. HexGui
+// drawSearch shows the best line, and the best moves' win rates and visits. HexGui
 // needs all four parts, in this order, and a stone in the line.
 func (s *session) drawSearch(pos board.Position, r search.Result) {
-	shape, cells := pos.Shape(), visitedCells(r)
+	shape, cells := pos.Shape(), bestCells(r)
 	if len(cells) == 0 {
 		return
 	}
@@ -44,15 +44,18 @@ func (s *session) drawSearch(pos board.Position, r search.Result) {
 	s.writeGfx("uct", text.String()+"\n"+caption(pos, r))
 }
 
-func visitedCells(r search.Result) []search.Candidate {
-	return slices.DeleteFunc(slices.Clone(r.Candidates), func(c search.Candidate) bool {
+// bestCells returns as many moves as a picture of the board can show legibly.
+func bestCells(r search.Result) []search.Candidate {
+	const most = 12
+	cells := slices.DeleteFunc(slices.Clone(r.Candidates), func(c search.Candidate) bool {
 		return !c.Move.IsCell() || c.Visits == 0 && c.Proven == board.None
 	})
+	return cells[:min(len(cells), most)]
 }
 
 func influence(shape *board.Shape, r search.Result) string {
 	var pairs []string
-	for _, c := range visitedCells(r) {
+	for _, c := range bestCells(r) {
 		pairs = append(pairs, fmt.Sprintf("%s %.2f", shape.Name(c.Move), c.Winrate))
 	}
 	return "INFLUENCE " + strings.Join(pairs, " ")
@@ -69,9 +72,9 @@ func caption(pos board.Position, r search.Result) string {
 // shortCount fits a number into a cell.
 func shortCount(n int64) string {
 	switch {
-	case n >= 10_000_000:
+	case n >= 1_000_000:
 		return fmt.Sprintf("%dM", n/1_000_000)
-	case n >= 10_000:
+	case n >= 1000:
 		return fmt.Sprintf("%dk", n/1000)
 	}
 	return fmt.Sprint(n)

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"time"
 
 	"hexane/board"
@@ -30,8 +31,8 @@ const unseenLag = 2 * time.Millisecond
 type clock struct {
 	left    search.Clock
 	running bool
-	// told marks a clock corrected since the latest move.
-	told bool
+	// replaced is the clock as it was before any correction since the latest move.
+	replaced *clock
 }
 
 // clocks has Black's clock and White's.
@@ -42,10 +43,10 @@ func (cs *clocks) of(c board.Colour) *clock { return &cs[c-board.Black] }
 // traded lets the clocks follow players who trade colours. A correction
 // already names the new colour.
 func (cs clocks) traded() clocks {
-	after := clocks{cs[1], cs[0]}
+	after := cs
 	for i, c := range cs {
-		if c.told {
-			after[i] = c
+		if other := &cs[1-i]; c.replaced == nil {
+			after[i] = *cmp.Or(other.replaced, other)
 		}
 	}
 	return after
@@ -103,5 +104,6 @@ func (g *Game) SetTimeLeft(c board.Colour, remaining time.Duration, stones int) 
 	default:
 		left.Period, left.Stones = remaining, stones
 	}
-	*g.clocks.of(c) = clock{left: left, running: true, told: true}
+	old := *g.clocks.of(c)
+	*g.clocks.of(c) = clock{left: left, running: true, replaced: cmp.Or(old.replaced, &old)}
 }

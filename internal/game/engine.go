@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"reflect"
+	"runtime"
 	"time"
 
 	"hexane/board"
@@ -40,9 +41,18 @@ func (g *Game) Settings() Settings { return g.settings }
 func (g *Game) Configure(settings Settings) {
 	g.Rest()
 	if !reflect.DeepEqual(settings.Search, g.settings.Search) {
-		g.searcher = nil
+		g.dropSearcher()
 	}
 	g.settings = settings
+}
+
+// dropSearcher frees the old tree at once, or two would count against one
+// memory bound.
+func (g *Game) dropSearcher() {
+	if g.searcher != nil {
+		g.searcher = nil
+		runtime.GC()
+	}
 }
 
 // UseSearcher has the game search with s instead of one made from
@@ -144,7 +154,10 @@ func (g *Game) search(ctx context.Context, pos board.Position, limits search.Lim
 		}
 		return result, nil
 	}
-	if g.searcher == nil || g.settings.FreshTree {
+	if g.settings.FreshTree {
+		g.dropSearcher()
+	}
+	if g.searcher == nil {
 		g.searcher = search.New(g.settings.Search)
 	}
 	limits.Swap = g.swapMatters(pos)

@@ -151,7 +151,7 @@ func (g *Game) advance(before state, now clocks, c board.Colour, m board.Move) e
 	}
 	g.Rest()
 	for i := range now {
-		now[i].told = false
+		now[i].replaced = nil
 	}
 	if next.Traded() != before.pos.Traded() {
 		now = now.traded()
