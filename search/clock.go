@@ -22,11 +22,10 @@ const (
 // plan returns the time for a usual move and for a hard one.
 func (c Clock) plan(empties int) (usual, most time.Duration) {
 	// In seconds, because a clock of centuries must not overflow.
-	spare := func(d time.Duration) float64 { return max(d-min(reserve, d/2), 0).Seconds() }
-	main := spare(c.Main)
+	main := max(c.Main.Seconds()-reserve.Seconds(), c.Main.Seconds()/10, 0)
 	share, limit := main/float64(max(empties/cellsPerMove, leastMovesLeft))+0.8*c.Increment.Seconds(), main/3
 	if c.Stones > 0 {
-		perStone := spare(c.Period) / float64(c.Stones)
+		perStone := max(c.Period-min(reserve, c.Period/2), 0).Seconds() / float64(c.Stones)
 		share, limit = share+0.7*perStone, limit+0.95*perStone
 	}
 	duration := func(seconds float64) time.Duration {

@@ -25,6 +25,8 @@ type growth struct {
 	*job
 	question
 	began time.Time
+	// earlier is the playouts that the job made before this run.
+	earlier int64
 	// left is the playouts that no worker has claimed, done those finished.
 	left, done atomic.Int64
 }
@@ -33,7 +35,7 @@ type growth struct {
 // calling goroutine is worker 0, which also keeps time, reports and runs the
 // solver, so one thread means one thread. The solver needs the whole position.
 func (j *job) grow(q question, whole bool) Result {
-	g := &growth{job: j, question: q, began: time.Now()}
+	g := &growth{job: j, question: q, began: time.Now(), earlier: j.playouts}
 	g.left.Store(math.MaxInt64)
 	if q.budget.playouts > 0 {
 		g.left.Store(q.budget.playouts)
@@ -55,14 +57,15 @@ func (j *job) grow(q question, whole bool) Result {
 		solved = g.lead(ctx, stop, whole && !q.plain)
 	}
 	helpers.Wait()
-	j.playouts += g.done.Load()
-	if r := g.result(); solved.Proven == board.None || r.Proven != board.None {
+	j.playouts = g.earlier + g.done.Load()
+	r := g.result()
+	switch {
+	case solved.Proven == board.None || r.Proven != board.None:
 		return r
-	} else if solved.Proven == q.pos.ToPlay() {
+	case solved.Proven == q.pos.ToPlay():
 		return promote(r, solved.Candidates[0])
-	} else {
-		return lost(q.pos.ToPlay(), r)
 	}
+	return lost(q.pos.ToPlay(), r)
 }
 
 func (b budget) context(parent context.Context) (context.Context, context.CancelFunc) {
@@ -99,9 +102,8 @@ func (g *growth) lead(ctx context.Context, stop func(), solve bool) Result {
 			break
 		}
 		if g.show != nil && g.reportDue(now) {
-			r := g.result()
-			r.Playouts = g.done.Load()
-			g.show(r)
+			g.playouts = g.earlier + g.done.Load()
+			g.show(g.result())
 		}
 		if batches%checkEvery == 0 && g.settled(now) {
 			break

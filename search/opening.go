@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"hexane/board"
@@ -10,6 +11,9 @@ import (
 // leastByGeometry is the smallest Hex board on which a stone's place says more
 // about an opening than a short search does.
 const leastByGeometry = 9
+
+// lopsidedLead is more than a short search errs by in an opening's win rate.
+const lopsidedLead = 0.1
 
 // squareHex returns the side of a square Hex board, and 0 for any other shape.
 func squareHex(shape *board.Shape) int {
@@ -44,12 +48,17 @@ func evenOpenings(pos board.Position) []board.Move {
 
 // judgeOpening says whether to swap the only stone, if its place makes it clear.
 func judgeOpening(pos board.Position) (swap, clear bool) {
-	n := squareHex(pos.Shape())
-	if n < leastByGeometry {
+	shape := pos.Shape()
+	n := squareHex(shape)
+	owner, stone := pos.Last()
+	if shape.Cells() < leastByGeometry*leastByGeometry {
 		return false, false
 	}
-	owner, stone := pos.Last()
-	p := asBlack(pos.Shape().Point(stone), owner)
+	if n == 0 {
+		steps := stepsToBorder(shape, stone)
+		return steps >= 3, steps >= 3 || steps == 0
+	}
+	p := asBlack(shape.Point(stone), owner)
 	if 2*p.Y >= n { // half a turn brings it to the top half
 		p = board.Point{X: n - 1 - p.X, Y: n - 1 - p.Y}
 	}
@@ -62,6 +71,18 @@ func judgeOpening(pos board.Position) (swap, clear bool) {
 		return true, true
 	}
 	return false, false
+}
+
+// stepsToBorder returns how far a cell is from the nearest one on a border.
+func stepsToBorder(shape *board.Shape, cell board.Move) int {
+	p, steps := shape.Point(cell), board.MaxSize
+	for _, border := range shape.Rules().Borders {
+		for _, other := range border.Cells {
+			dx, dy := shape.Point(other).X-p.X, shape.Point(other).Y-p.Y
+			steps = min(steps, max(dx, -dx, dy, -dy, dx+dy, -dx-dy))
+		}
+	}
+	return steps
 }
 
 // open plays the first move under the swap rule.
@@ -96,7 +117,8 @@ func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Re
 	if len(moves) > 0 {
 		form, clear = moves[0], false
 	}
-	if swap && clear && !j.limits.Analyse {
+	square := form == board.SwapPieces
+	if swap && clear && square && !j.limits.Analyse {
 		return resultOf([]Candidate{unsearched(form, 0.5, board.None)}, board.None)
 	}
 	withSwap := func(r Result) Result {
@@ -105,7 +127,9 @@ func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Re
 		if len(moves) > 0 {
 			r.Candidates = slices.DeleteFunc(r.Candidates, func(c Candidate) bool { return !slices.Contains(moves, c.Move) })
 		}
-		if clear && r.Proven == board.None && swap != (taken.Winrate > r.Winrate) {
+		// Another shape may favour one colour so much that no stone matters.
+		lopsided := !square && math.Abs(r.Winrate-0.5) > lopsidedLead
+		if clear && !lopsided && r.Proven == board.None && swap != (taken.Winrate > r.Winrate) {
 			// The search has the stone on the wrong side of even.
 			taken.Winrate = 0.5
 			if swap {

@@ -59,10 +59,10 @@ func (j *job) play(q question) Result {
 		}
 		q.budget.spend(j.playouts - before)
 		if r.Proven == me {
-			return j.convert(q, r)
+			return j.prover.promise(q.pos, r)
 		}
 	} else if winner == me {
-		return j.convert(q, won(me, q.moves[0]))
+		return j.prover.promise(q.pos, won(me, q.moves[0]))
 	}
 	return j.resist(q)
 }

@@ -28,7 +28,7 @@ func (p *prover) analyse(pos board.Position, effort knowledge.Effort) *knowledge
 	if p.analyser == nil {
 		return nil
 	}
-	return p.analyser.Analyse(tree.Stones(pos), pos.ToPlay(), effort)
+	return p.analyser.Analyse(knowledge.Stones(nil, pos), pos.ToPlay(), effort)
 }
 
 // owesWin reports whether a position follows from a reported win of the mover.
@@ -37,6 +37,9 @@ func (p *prover) owesWin(pos board.Position) bool {
 	return follows && len(path) == 1
 }
 
+// fullEffortTime is about the longest that a full analysis takes.
+const fullEffortTime = 30 * time.Millisecond
+
 // consult narrows a question's moves by Hex knowledge and returns the winner,
 // if it shows one. If that is the mover, the first move wins. A choice among
 // only some moves is not narrowed, as a better move may be missing from it.
@@ -44,7 +47,11 @@ func (j *job) consult(q *question, whole bool) board.Colour {
 	if q.plain {
 		return board.None
 	}
-	known := j.prover.analyse(q.pos, knowledge.Full)
+	effort := knowledge.Full
+	if j.ctx.Err() != nil || q.budget.timed() && time.Until(q.budget.hard) < fullEffortTime {
+		effort = knowledge.Quick
+	}
+	known := j.prover.analyse(q.pos, effort)
 	if known == nil {
 		return board.None
 	}
@@ -58,26 +65,9 @@ func (j *job) consult(q *question, whole bool) board.Colour {
 	return known.Winner
 }
 
-// mostShortcuts bounds the moves that convert tries to prove.
-const mostShortcuts = 6
-
-// convert plays a won position. A proof may wander, so it prefers a move on a
-// shortest path whenever connections show that this wins too.
-func (j *job) convert(q question, r Result) Result {
-	me, shortest := q.pos.ToPlay(), shortestPathCells(q.pos)
-	if len(j.limits.Moves) > 0 || slices.Contains(shortest, r.Move) {
-		shortest = nil
-	}
-	for _, move := range shortest[:min(len(shortest), mostShortcuts)] {
-		if !j.inTime(q.budget) {
-			break
-		}
-		if known := j.prover.analyse(after(q.pos, move), knowledge.Quick); known != nil && known.Winner == me {
-			r = promote(r, unsearched(move, 1, me))
-			break
-		}
-	}
-	j.prover.won = after(q.pos, r.Move)
+// promise remembers a proven win, which later moves must make good.
+func (p *prover) promise(pos board.Position, r Result) Result {
+	p.won = after(pos, r.Move)
 	return r
 }
 

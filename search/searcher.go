@@ -133,8 +133,7 @@ func winrateOf(player, winner board.Colour) float64 {
 
 // stamp adds what the job has cost so far.
 func (j *job) stamp(r Result) Result {
-	r.Playouts += j.playouts
-	r.Elapsed = time.Since(j.start)
+	r.Playouts, r.Elapsed = j.playouts, time.Since(j.start)
 	return r
 }
 

@@ -85,12 +85,3 @@ func Path(from, to board.Position) ([]board.Move, bool) {
 	}
 	return path, from.Hash() == to.Hash()
 }
-
-// Stones returns each cell's stone, as Hex knowledge takes them.
-func Stones(pos board.Position) []board.Colour {
-	stones := make([]board.Colour, pos.Shape().Cells())
-	for cell := range stones {
-		stones[cell] = pos.At(board.Move(cell))
-	}
-	return stones
-}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"hexane/board"
+	"hexane/internal/knowledge"
 	"hexane/internal/playout"
 	"hexane/internal/simd"
 	"hexane/internal/tree"
@@ -44,7 +45,7 @@ func (t *Tree) SetRoot(root tree.Root) {
 	}
 	root.Knowledge = root.Knowledge && root.Position.Shape().Rhombus() != nil
 	t.root = t.find(root)
-	t.stones = tree.Stones(root.Position)
+	t.stones = knowledge.Stones(t.stones, root.Position)
 	t.pos, t.start, t.knowledge = root.Position, playout.New(root.Position), root.Knowledge
 	t.arena.freeAll()
 	t.emptyStashes()

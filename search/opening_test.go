@@ -1,0 +1,61 @@
+package search
+
+import (
+	"fmt"
+	"testing"
+
+	"hexane/board"
+	"hexane/internal/tree/treetest"
+)
+
+func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {
+	want := map[string]board.Move{
+		"rectangle 13x15 h6": board.SwapSides, "rectangle 13x15 h1": board.NoMove,
+		"atoll 11 f5": board.SwapSides, "atoll 11 a1": board.NoMove,
+		"hex 6x5 a1": board.SwapSides, "hex 5x6 c3": board.NoMove, // the closer sides win
+		"hex 13 w:g7": board.SwapPieces, "hex 13 w:a7": board.NoMove,
+	}
+	for _, n := range []int{3, 5, 7, 10, 13, 14, 19, 26} {
+		want[fmt.Sprintf("hex %d %c%d", n, 'a'+n/2, n/2+1)] = board.SwapPieces
+		want[fmt.Sprintf("hex %d a1", n)] = board.NoMove
+	}
+	for text, swap := range want {
+		for _, analyse := range []bool{false, true} {
+			pos := treetest.Position(t, text)
+			r := mustSearch(t, searcher(Medium), pos, Limits{Swap: true, Analyse: analyse})
+			if swap.IsSwap() && r.Move != swap || !swap.IsSwap() && !r.Move.IsCell() {
+				t.Errorf("%s: played %s", text, pos.Shape().Name(r.Move))
+			}
+		}
+		if r := mustSearch(t, searcher(Medium), treetest.Position(t, text), Limits{Playouts: 10}); !r.Move.IsCell() {
+			t.Errorf("%s: swapped without the swap rule", text)
+		}
+	}
+}
+
+func TestOpensEvenlyUnderTheSwapRule(t *testing.T) {
+	for _, name := range []string{"hex 7", "hex 11", "rectangle 7x9", "atoll 11"} {
+		pos, limits := treetest.Position(t, name), Limits{Playouts: 20000, Analyse: true}
+		value := func(move board.Move) float64 {
+			return 1 - mustSearch(t, searcher(Medium), treetest.After(t, pos, move), limits).Winrate
+		}
+		best := value(mustSearch(t, searcher(Medium), pos, limits).Move)
+		even := value(mustSearch(t, searcher(Medium), pos, Limits{Swap: true}).Move)
+		if even >= best || even < 0.4 || even > 0.6 {
+			t.Errorf("%s: the opening is worth %.2f, the best move %.2f", name, even, best)
+		}
+	}
+}
+
+func TestTakesTheContractOnlyWhenBlackIsStrong(t *testing.T) {
+	for text, pass := range map[string]bool{
+		"unlur 6": false,
+		"unlur 6 f6 f5 f4 f3 e7 d8 c9 g6 h6 i6 f2 j6": true, // nearly a Y
+	} {
+		pos := treetest.Position(t, text)
+		r := mustSearch(t, searcher(Max), pos, Limits{Playouts: 6000})
+		if treetest.After(t, pos, r.Move); pass != (r.Move == board.Pass) {
+			t.Errorf("%s: played %s", text, pos.Shape().Name(r.Move))
+		}
+	}
+}
