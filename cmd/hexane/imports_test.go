@@ -13,9 +13,9 @@ import (
 	"testing"
 )
 
-// layers runs from the bottom up. No package may reach one in a higher layer,
+// importLayers runs from the bottom up. No package may reach one in a higher layer,
 // directly or by way of a package that is not listed.
-var layers = [][]string{
+var importLayers = [][]string{
 	{"board"},
 	{"internal/vc", "internal/inferior"},
 	{"internal/dfpn", "internal/nn"},
@@ -26,14 +26,14 @@ var layers = [][]string{
 	{"cmd/hexane"},
 }
 
-// source is what the non-test files of each folder import and whether they print.
-type source struct {
+// importGraph is what the non-test files of each folder import and whether they print.
+type importGraph struct {
 	imports map[string][]string
 	prints  map[string]bool
 }
 
-func readSource(t *testing.T) source {
-	s := source{map[string][]string{}, map[string]bool{}}
+func readImportGraph(t *testing.T) importGraph {
+	s := importGraph{map[string][]string{}, map[string]bool{}}
 	root := os.DirFS("../..")
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -70,7 +70,7 @@ func readSource(t *testing.T) source {
 }
 
 // reach returns a package and all that it imports, directly or not.
-func (s source) reach(from string) []string {
+func (s importGraph) reach(from string) []string {
 	reached := []string{from}
 	for i := 0; i < len(reached); i++ {
 		for _, next := range s.imports[reached[i]] {
@@ -83,7 +83,7 @@ func (s source) reach(from string) []string {
 }
 
 func TestImportsFlowOneWay(t *testing.T) {
-	s := readSource(t)
+	s := readImportGraph(t)
 	if !slices.Contains(s.reach("cmd/hexane"), "board") || !s.prints["cmd/hexane"] {
 		t.Fatal("the source was not read")
 	}
@@ -94,9 +94,9 @@ func TestImportsFlowOneWay(t *testing.T) {
 			}
 		}
 	}
-	for i, layer := range layers {
+	for i, layer := range importLayers {
 		for _, name := range layer {
-			forbid(name, slices.Concat(layers[i+1:]...)...)
+			forbid(name, slices.Concat(importLayers[i+1:]...)...)
 		}
 	}
 	forbid("gtp", "internal/web")
