@@ -2,7 +2,6 @@ package uct
 
 import (
 	"math/bits"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -30,7 +29,7 @@ func isLost(link int32) bool { return link < whiteFill }
 // fills a cache line, so that workers on different nodes do not share one.
 type node struct {
 	// mu guards the table and the fields that are not atomic.
-	mu     sync.Mutex
+	mu     spinLock
 	visits int32
 	// proof is 0 until the node is decided. Then it is the most plies that the
 	// game can last, negative if the player to move loses.
@@ -41,7 +40,7 @@ type node struct {
 	// studied is set once a worker has begun to work out the node's knowledge.
 	studied bool
 	filled  bool
-	_       [34]byte
+	_       [38]byte
 }
 
 const chunkNodes = 64
@@ -58,7 +57,7 @@ type arena struct {
 	// chunks has its full length from the start, as workers read it unlocked.
 	chunks []chunk
 
-	mu sync.Mutex
+	mu spinLock
 	// used has a bit for each node of the chunks made so far, a word a chunk.
 	used []uint64
 	// next is the first chunk that may have a free node.
