@@ -142,7 +142,8 @@ func (g *growth) settled(now time.Time) bool {
 	if elapsed := now.Sub(g.began); g.budget.timed() && elapsed > 0 {
 		toCome = min(toCome, float64(g.done.Load())*float64(g.budget.soft.Sub(now))/float64(elapsed))
 	}
-	return float64(c[0].Visits-c[1].Visits) > toCome
+	sure := c[0].Winrate >= sureWinrate && float64(g.done.Load()) > toCome
+	return sure || float64(c[0].Visits-c[1].Visits) > toCome
 }
 
 func (g *growth) result() Result {
@@ -158,15 +159,15 @@ func (g *growth) result() Result {
 	return resultOf(candidates, proven)
 }
 
-// promote puts a proven win first in a result, with the visits that it had.
-func promote(r Result, win Candidate) Result {
-	candidates := []Candidate{win}
+// promote puts a candidate first in a result, with the visits that it had.
+func promote(r Result, best Candidate) Result {
+	candidates := []Candidate{best}
 	for _, c := range r.Candidates {
-		if c.Move == win.Move {
+		if c.Move == best.Move {
 			candidates[0].Visits, candidates[0].Prior = c.Visits, c.Prior
 		} else {
 			candidates = append(candidates, c)
 		}
 	}
-	return resultOf(candidates, win.Proven)
+	return resultOf(candidates, best.Proven)
 }

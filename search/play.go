@@ -51,20 +51,28 @@ func (j *job) play(q question) Result {
 	if winner != me.Opponent() {
 		winner = j.consult(&q, whole)
 	}
-	if winner == board.None {
-		before := j.playouts
-		r := j.grow(q, whole)
-		if r.Proven == board.None || q.plain {
-			return r
-		}
-		q.budget.spend(j.playouts - before)
-		if r.Proven == me {
-			return j.prover.promise(q.pos, r)
-		}
-	} else if winner == me {
+	switch winner {
+	case me:
 		return j.prover.promise(q.pos, won(me, q.moves[0]))
+	case me.Opponent():
+		return j.resist(q)
 	}
-	return j.resist(q)
+
+	before := j.playouts
+	r := j.grow(q, whole)
+	spent := j.playouts - before
+	more := q.budget.playouts == 0 || spent < q.budget.playouts
+	q.budget.spend(spent)
+	if more && r.Proven == board.None && r.Winrate >= sureWinrate && !q.thorough && q.budget.bounded() {
+		r = j.hasten(q, r)
+	}
+	switch {
+	case r.Proven == me:
+		return j.prover.promise(q.pos, r)
+	case r.Proven == me.Opponent() && !q.plain && more:
+		return j.resist(q)
+	}
+	return r
 }
 
 func won(me board.Colour, move board.Move) Result {

@@ -1,39 +1,37 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"hexane/board"
 )
 
-// shortestPathCells returns the empty cells that bring the mover one stone
-// nearer to a goal, those with the fewest alternatives first. It returns nil
-// unless the game is Hex on its grid.
-func shortestPathCells(pos board.Position) []board.Move {
-	shape := pos.Shape()
-	if shape.Rhombus() == nil {
-		return nil
-	}
-	var sides [][]int
-	for _, border := range shape.Rules().Borders {
-		if border.Owner == pos.ToPlay() {
-			sides = append(sides, distances(pos, border.Cells))
-		}
-	}
+// shortestPathCells returns those of some moves that bring the mover one stone
+// nearer to joining two borders that win, those with the fewest alternatives first.
+func shortestPathCells(pos board.Position, moves []board.Move) []board.Move {
+	rules := pos.Shape().Rules()
 	var cells []board.Move
+	var along []int
 	least := unreachable
-	for _, cell := range pos.Stones(board.None) {
-		if length := sides[0][cell] + sides[1][cell]; length < least {
-			least, cells = length, append(cells[:0], cell)
-		} else if length == least {
-			cells = append(cells, cell)
+	for _, goal := range rules.Goals {
+		if goal.Colour != pos.ToPlay() || bits.OnesCount8(goal.Borders) != 2 {
+			continue
+		}
+		from := distances(pos, rules.Borders[bits.TrailingZeros8(goal.Borders)].Cells)
+		to := distances(pos, rules.Borders[bits.Len8(goal.Borders)-1].Cells)
+		length := func(cell board.Move) int { return from[cell] + to[cell] }
+		nearest := slices.MinFunc(moves, func(a, b board.Move) int { return length(a) - length(b) })
+		if length(nearest) < least {
+			least, along = length(nearest), from
+			cells = slices.DeleteFunc(slices.Clone(moves), func(cell board.Move) bool { return length(cell) > least })
 		}
 	}
 	alternatives := map[int]int{}
 	for _, cell := range cells {
-		alternatives[sides[0][cell]]++
+		alternatives[along[cell]]++
 	}
-	slices.SortStableFunc(cells, func(a, b board.Move) int { return alternatives[sides[0][a]] - alternatives[sides[0][b]] })
+	slices.SortStableFunc(cells, func(a, b board.Move) int { return alternatives[along[a]] - alternatives[along[b]] })
 	return cells
 }
 
@@ -69,10 +67,26 @@ func distances(pos board.Position, border []board.Move) []int {
 
 // quickest returns a move that hastens a win which no move can spoil.
 func quickest(pos board.Position, moves []board.Move) board.Move {
-	for _, cell := range shortestPathCells(pos) {
-		if slices.Contains(moves, cell) {
-			return cell
-		}
+	return append(shortestPathCells(pos, moves), moves[0])[0]
+}
+
+const (
+	// From sureWinrate on, almost any move seems to win.
+	sureWinrate = 0.98
+	// hasteCost is the win rate that a more direct move may give up.
+	hasteCost = 0.005
+)
+
+// hasten stops a player who is sure to win from wandering: it searches again
+// among the moves on a shortest path, and takes one that is as safe.
+func (j *job) hasten(q question, r Result) Result {
+	q.moves, q.show = shortestPathCells(q.pos, q.moves), nil
+	if len(q.moves) == 0 || slices.Contains(q.moves, r.Move) || !j.inTime(q.budget) {
+		return r
 	}
-	return moves[0]
+	q.budget, q.thorough = q.budget.split(2), len(q.moves) == 1
+	if direct := j.grow(q, false); direct.Winrate >= r.Winrate-hasteCost {
+		return promote(r, direct.Candidates[0])
+	}
+	return r
 }

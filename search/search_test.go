@@ -144,14 +144,24 @@ func TestAProvenWinIsConverted(t *testing.T) {
 }
 
 func TestAWonGameIsFinishedPromptly(t *testing.T) {
-	// Three bridges and two edge bridges need five stones.
-	pos, s := treetest.Position(t, "hex 9 b:g2 b:f4 b:e6 b:d8"), searcher(Max)
-	for range 5 {
-		pos.SetToPlay(board.Black)
-		pos = treetest.After(t, pos, mustSearch(t, s, pos, Limits{Playouts: 2000}).Move)
-	}
-	if pos.Winner() != board.Black {
-		t.Errorf("not won after five moves\n%v", pos)
+	for _, c := range []struct {
+		text  string
+		level Level
+		most  int
+	}{
+		{"hex 9 b:g2 b:f4 b:e6 b:d8", Max, 5}, // one stone for each bridge
+		{"hex 11", Medium, 16},
+		{"hex 11", Max, 16},
+		{"atoll 11", Medium, 18},
+	} {
+		pos, s := treetest.Position(t, c.text), searcher(c.level)
+		for moves := 0; pos.Winner() == board.None; moves++ {
+			if moves == c.most {
+				t.Fatalf("%v has not won in %d moves against passes\n%v", c.level, moves, pos)
+			}
+			pos.SetToPlay(board.Black)
+			pos = treetest.After(t, pos, mustSearch(t, s, pos, Limits{Playouts: 3000}).Move)
+		}
 	}
 }
 
