@@ -37,6 +37,9 @@ func (s *Set) Intersect(other *Set) {
 	}
 }
 
+// Empty reports whether the set has no cell.
+func (s *Set) Empty() bool { return *s == Set{} }
+
 // Len returns the number of cells.
 func (s *Set) Len() int {
 	n := 0

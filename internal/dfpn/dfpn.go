@@ -22,6 +22,18 @@ type Options struct {
 	// NewOrder, if not nil, is called once for each worker and shape. Unless it
 	// returns nil, its Order replaces the solver's own ordering of moves.
 	NewOrder func(*board.Shape) Order
+	// Observe, if not nil, is called by the workers for each Hex position that
+	// they solve. The solver's own ordering is learned from these.
+	Observe func(Solved)
+}
+
+// Solved is a position inside a search. Stones is valid only during the call.
+type Solved struct {
+	Stones    []board.Colour
+	ToPlay    board.Colour
+	MoverWins bool
+	Move      board.Move
+	Nodes     int64
 }
 
 // Order writes how promising each cell is for toPlay into scores, by cell;
@@ -134,7 +146,7 @@ func (s *Solver) start(pos board.Position, limits Limits) *run {
 		s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
 		s.analyser = knowledge.New(shape)
 		for range s.options.Threads {
-			s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table})
+			s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table, observe: s.options.Observe})
 		}
 	}
 	s.table.age++

@@ -13,10 +13,12 @@ type game interface {
 	key() uint64
 	play(m board.Move)
 	undo()
-	// expand solves the position, or lists the moves to search, best first.
+	// expand solves the position, or lists the moves to search, best first. It may
+	// fill in cells, which restore fills in again, and leave takes out.
 	expand(n *node)
-	// shrink makes the proof of a solved position smaller, if it can.
-	shrink(n *node)
+	restore(n *node)
+	// leave also puts the proof of a node that has just been solved in final form.
+	leave(n *node, justSolved bool)
 	// lift turns the proof of a solved position into one for the position
 	// before the last play, or for the loaded one if nothing has been played.
 	lift(proof *cellset.Set, moverWins bool)
@@ -44,15 +46,27 @@ type node struct {
 	// It can be NoMove where no search was needed.
 	best     board.Move
 	bestWork uint32
+	// refute is the cost of refuting a move that has not been looked at.
+	refute cost
 	// moves are those not yet refuted, best first.
 	moves []choice
 	// proof is the cells that the winner needs: the loser could have all others.
 	// Before the node is solved it covers the moves refuted so far.
 	proof cellset.Set
+	// filled is the cells that expand filled in: those it found dead, and those
+	// it gave to Black and to White.
+	filled [3]cellset.Set
 }
 
 // choice is a move, with the odds against its being the one that wins.
 type choice struct {
 	move board.Move
-	cost uint8
+	cost cost
 }
+
+// cost is a proof number on a logarithmic scale, in eighths of a bit.
+type cost uint8
+
+func toCost(bits float32) cost { return cost(min(max(8*bits+16.5, 0), 160)) }
+
+func (c cost) number() uint32 { return (8 + uint32(c&7)) << (c >> 3) >> 2 }

@@ -1,13 +1,13 @@
 package dfpn
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"hexane/board"
 	"hexane/internal/cellset"
 	"hexane/internal/inferior"
 	"hexane/internal/knowledge"
-	"hexane/internal/vc"
 )
 
 // hexGame is a game that is Hex on its grid. Its positions are filled in, so
@@ -64,29 +64,61 @@ func (g *hexGame) load(pos board.Position) {
 func (g *hexGame) key() uint64 { return g.path[len(g.path)-1].key }
 
 func (g *hexGame) play(m board.Move) {
-	next := step{g.key() ^ whiteToPlay, len(g.board.Changes())}
+	from := len(g.board.Changes())
 	g.board.Play(m, g.toPlay)
-	for _, change := range g.board.Changes()[next.from:] {
-		next.key ^= g.codes[change.Cell][change.Colour]
-	}
-	g.path, g.toPlay = append(g.path, next), g.toPlay.Opponent()
+	g.toPlay = g.toPlay.Opponent()
+	g.push(g.key()^whiteToPlay, from)
 }
 
 func (g *hexGame) undo() {
+	g.pop()
+	g.toPlay = g.toPlay.Opponent()
+}
+
+// push makes a step of the board's changes from an index on.
+func (g *hexGame) push(key uint64, from int) {
+	for _, change := range g.board.Changes()[from:] {
+		key ^= g.codes[change.Cell][change.Colour]
+	}
+	g.path = append(g.path, step{key, from})
+}
+
+func (g *hexGame) pop() {
 	last := len(g.path) - 1
 	g.board.Undo(g.path[last].from)
-	g.path, g.toPlay = g.path[:last], g.toPlay.Opponent()
+	g.path = g.path[:last]
+}
+
+func (g *hexGame) restore(n *node) {
+	from := len(g.board.Changes())
+	for c := board.Black; c <= board.White; c++ {
+		for cell := range n.filled[c].All() {
+			why := inferior.Captured
+			if n.filled[board.None].Has(cell) {
+				why = inferior.Dead
+			}
+			g.board.Put(cell, c, why)
+		}
+	}
+	g.push(g.key(), from)
 }
 
 func (g *hexGame) expand(n *node) {
-	limits := vc.Limits{Fulls: knowledge.Tune[0], Semis: knowledge.Tune[1], Steps: 100_000}
+	limits := knowledge.Study()
 	// Had the mover a winning connection, the last move would have been outside
 	// the must-play region. So only a root needs to look for one.
-	var own vc.Limits
-	if len(g.path) == 1 || knowledge.Tune[2] == 1 {
+	own := knowledge.Glance()
+	if len(g.path) == 1 {
 		own = limits
 	}
+	from := len(g.board.Changes())
 	v := g.analyser.Examine(g.toPlay, own, limits)
+	g.push(g.key(), from)
+	for _, change := range g.board.Changes()[from:] {
+		if n.filled[change.Colour].Add(change.Cell); change.Reason == inferior.Dead {
+			n.filled[board.None].Add(change.Cell)
+		}
+	}
 	n.proof, n.best = v.Proof, v.Key
 	if v.Winner != board.None {
 		if n.numbers = lost; v.Winner == g.toPlay {
@@ -94,10 +126,9 @@ func (g *hexGame) expand(n *node) {
 		}
 		return
 	}
+	outlook := g.analyser.Rank(g.toPlay, g.scores)
 	if g.order != nil {
 		g.order(g.board.Stones(), g.toPlay, g.scores)
-	} else {
-		g.analyser.Rank(g.toPlay, g.scores)
 	}
 	g.dropMirrored(v, n)
 	g.moves = g.moves[:0]
@@ -105,8 +136,13 @@ func (g *hexGame) expand(n *node) {
 		g.moves = append(g.moves, cell)
 	}
 	knowledge.SortMoves(g.moves, g.scores)
+	T := func(i int) float32 { return float32(knowledge.Tune[i]) / 100 }
+	// In bits.
+	surprise := func(logit float32) float32 { return float32(math.Log2(1 + math.Exp(float64(-logit)))) }
+	base := T(10) * outlook.Work * math.Log2E
+	n.refute = toCost(base + T(11)*surprise(-outlook.Wins) - T(14)*float32(math.Log2(float64(focus(len(g.moves))))))
 	for _, m := range g.moves {
-		n.moves = append(n.moves, choice{m, 1})
+		n.moves = append(n.moves, choice{m, toCost(base + T(12)*surprise(outlook.Wins) + T(13)*math.Log2E*(g.scores[g.moves[0]]-g.scores[m]))})
 	}
 }
 
@@ -148,10 +184,14 @@ func (g *hexGame) winner(moverWins bool) board.Colour {
 	return g.toPlay.Opponent()
 }
 
-func (g *hexGame) shrink(n *node) {
-	if knowledge.Tune[3] == 0 {
-		g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
+func (g *hexGame) leave(n *node, justSolved bool) {
+	if justSolved {
+		if knowledge.Tune[3] == 0 {
+			g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
+		}
+		g.lift(&n.proof, n.numbers == won)
 	}
+	g.pop()
 }
 
 func (g *hexGame) lift(proof *cellset.Set, moverWins bool) {

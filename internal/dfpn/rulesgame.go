@@ -45,7 +45,8 @@ func (g *rulesGame) top() *board.Position    { return &g.path[len(g.path)-1] }
 func (g *rulesGame) load(pos board.Position) { g.path = append(g.path[:0], pos) }
 func (g *rulesGame) key() uint64             { return g.top().Hash() }
 func (g *rulesGame) undo()                   { g.path = g.path[:len(g.path)-1] }
-func (g *rulesGame) shrink(*node)            {}
+func (g *rulesGame) restore(*node)           {}
+func (g *rulesGame) leave(*node, bool)       {}
 
 // The search adds a winning move to its proof, and nothing else is filled.
 func (g *rulesGame) lift(*cellset.Set, bool) {}
@@ -96,7 +97,7 @@ func (g *rulesGame) expand(n *node) {
 	}
 	knowledge.SortMoves(g.moves, g.scores)
 	for _, m := range g.moves {
-		n.moves = append(n.moves, choice{m, 1})
+		n.moves = append(n.moves, choice{move: m})
 	}
 }
 

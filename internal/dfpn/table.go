@@ -16,7 +16,8 @@ const (
 	mostShards  = 256
 	// rankedMoves is how many moves an entry keeps in order. The rest come back
 	// in order of cell, which matters little for moves so unpromising.
-	rankedMoves = 16
+	rankedMoves  = 16
+	setsPerEntry = 5
 )
 
 // table holds nodes within a bound on memory. Each shard has its own lock, and
@@ -40,7 +41,7 @@ type page struct {
 	// keys has 0 for an empty slot.
 	keys    [pageSize]uint64
 	entries [pageSize]entry
-	// sets has each entry's proof, and then its moves.
+	// sets has each entry's proof, its moves past the ranked ones, and its fill.
 	sets []uint64
 }
 
@@ -54,12 +55,13 @@ type entry struct {
 	expanded bool
 	ranked   uint8
 	moves    [rankedMoves]board.Move
-	costs    [rankedMoves]uint8
+	costs    [rankedMoves]cost
+	refute   cost
 }
 
 func newTable(memory int64, words int) *table {
 	const rounding = 1.125 // the most that the allocator adds
-	pageBytes := rounding * float64(int(unsafe.Sizeof(page{}))+2*words*8*pageSize)
+	pageBytes := rounding * float64(int(unsafe.Sizeof(page{}))+setsPerEntry*words*8*pageSize)
 	pages := max(int64(float64(memory)/pageBytes), 1)
 	t := &table{words: words, mostPages: 1}
 	for ; pages > mostShards; pages /= 2 {
@@ -128,7 +130,7 @@ func (t *table) victim(p *page, first int) int {
 func (t *table) grow(s *shard) {
 	old := len(s.pages)
 	for range max(old, 1) {
-		s.pages = append(s.pages, &page{sets: make([]uint64, 2*t.words*pageSize)})
+		s.pages = append(s.pages, &page{sets: make([]uint64, setsPerEntry*t.words*pageSize)})
 	}
 	for _, from := range s.pages[:old] {
 		for i, key := range &from.keys {
@@ -140,7 +142,9 @@ func (t *table) grow(s *shard) {
 	}
 }
 
-func (t *table) sets(p *page, i int) []uint64 { return p.sets[2*t.words*i:][:2*t.words] }
+func (t *table) sets(p *page, i int) []uint64 {
+	return p.sets[setsPerEntry*t.words*i:][:setsPerEntry*t.words]
+}
 
 // summary is the part of an entry that a parent needs.
 type summary struct {
@@ -172,8 +176,20 @@ func (t *table) enter(key uint64, n *node) bool {
 	s := t.lock(key)
 	defer s.Unlock()
 	p, i := t.claim(s, key)
+	p.entries[i].busy++
+	return t.unpack(p, i, n)
+}
+
+// read is enter without the mark.
+func (t *table) read(key uint64, n *node) bool {
+	s := t.lock(key)
+	defer s.Unlock()
+	p, i := s.find(key)
+	return p != nil && t.unpack(p, i, n)
+}
+
+func (t *table) unpack(p *page, i int, n *node) bool {
 	e := &p.entries[i]
-	e.busy++
 	*n = node{numbers: numbers{1, 1}, best: board.NoMove, moves: n.moves[:0]}
 	if !e.expanded {
 		return false
@@ -182,8 +198,12 @@ func (t *table) enter(key uint64, n *node) bool {
 	var rest cellset.Set
 	sets := t.sets(p, i)
 	copy(n.proof[:], sets[:t.words])
-	copy(rest[:], sets[t.words:])
-	var cost uint8
+	copy(rest[:], sets[t.words:][:t.words])
+	for j := range n.filled {
+		copy(n.filled[j][:], sets[(2+j)*t.words:][:t.words])
+	}
+	n.refute = e.refute
+	var cost cost
 	for j, m := range e.moves[:e.ranked] {
 		cost = e.costs[j]
 		n.moves = append(n.moves, choice{m, cost})
@@ -209,10 +229,13 @@ func (t *table) save(key uint64, n *node, leave bool) (others int) {
 		return 0
 	}
 	e.numbers, e.work, e.best, e.bestWork = n.numbers, max(n.work, e.work), n.best, n.bestWork
-	e.expanded, e.ranked = true, uint8(min(len(n.moves), rankedMoves))
+	e.expanded, e.refute, e.ranked = true, n.refute, uint8(min(len(n.moves), rankedMoves))
 	sets := t.sets(p, i)
 	copy(sets, n.proof[:t.words])
-	rest := sets[t.words:]
+	for j := range n.filled {
+		copy(sets[(2+j)*t.words:], n.filled[j][:t.words])
+	}
+	rest := sets[t.words:][:t.words]
 	clear(rest)
 	for j, c := range n.moves {
 		if j < rankedMoves {

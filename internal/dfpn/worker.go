@@ -8,13 +8,14 @@ import (
 
 var tune = &knowledge.Tune
 
-func init() { tune[4], tune[5], tune[6], tune[7], tune[8], tune[9] = 1, 25, 25, 8, 4, 0 }
+func init() { tune[4], tune[5], tune[6], tune[7], tune[8], tune[9] = 1, 35, 25, 8, 4, 0 }
 
 // worker is one thread's search. Workers share only the table and the run.
 type worker struct {
-	game  game
-	table *table
-	run   *run
+	game    game
+	table   *table
+	run     *run
+	observe func(Solved)
 	// frames has the nodes from the root to the current one.
 	frames []*frame
 	// nodes counts its expansions, and it returns to the root at pause.
@@ -58,7 +59,9 @@ func (w *worker) search(depth int, limit numbers) *frame {
 	f.key, f.children = w.game.key(), f.children[:0]
 	known := w.table.enter(f.key, &f.node)
 	wasSolved := f.solved()
-	if !known {
+	if known {
+		w.game.restore(&f.node)
+	} else {
 		w.game.expand(&f.node)
 		w.nodes++
 		w.run.count()
@@ -81,8 +84,11 @@ func (w *worker) search(depth int, limit numbers) *frame {
 	}
 	if f.solved() && !wasSolved {
 		f.moves = f.moves[:0]
-		w.game.shrink(&f.node)
+		if g, ok := w.game.(*hexGame); ok && w.observe != nil {
+			w.observe(Solved{g.board.Stones(), g.toPlay, f.numbers == won, f.best, int64(f.work) + w.nodes - start})
+		}
 	}
+	w.game.leave(&f.node, f.solved() && !wasSolved)
 	f.work = uint32(min(int64(f.work)+w.nodes-start, infinite))
 	if others := w.table.save(f.key, &f.node, true); others > 0 && f.solved() {
 		w.run.news.Add(1)
@@ -121,7 +127,7 @@ func (w *worker) review(f *frame) {
 }
 
 func (w *worker) initial(f *frame, i int) numbers {
-	return numbers{1, uint32(f.moves[i].cost)}
+	return numbers{f.refute.number(), f.moves[i].cost.number()}
 }
 
 // absorb takes in the result of a solved child, whose move has been played. A
@@ -200,12 +206,11 @@ func (w *worker) interrupted(depth int) bool {
 // line follows the table's best moves from the game's position.
 func (w *worker) line(shape *board.Shape) []board.Move {
 	var line []board.Move
-	for {
-		seen := summary{numbers: numbers{1, 1}}
-		if w.table.peek(w.game.key(), &seen, &w.proof); !seen.solved() || seen.best == board.NoMove {
-			return line
-		}
-		line = append(line, fromCell(shape, seen.best))
-		w.game.play(seen.best)
+	var n node
+	for w.table.read(w.game.key(), &n) && n.solved() && n.best != board.NoMove {
+		line = append(line, fromCell(shape, n.best))
+		w.game.restore(&n)
+		w.game.play(n.best)
 	}
+	return line
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"hexane/board"
+	"hexane/internal/cellset"
 )
 
 // Reason says why a cell has its stone.
@@ -34,6 +35,15 @@ type Board struct {
 	stones  []board.Colour
 	trail   []Change
 	scratch []board.Move
+
+	// sides has the cells along each colour's two sides.
+	sides  [3][][]board.Move
+	graphs [cellset.Widths]anyGraph
+	// empties and vertex number the empty cells, one way and the other.
+	empties []board.Move
+	vertex  []int16
+	winner  board.Colour
+	kills   [3][]Kill
 }
 
 // NewBoard returns an empty board.
@@ -42,7 +52,10 @@ func NewBoard(shape *board.Shape) *Board {
 	b := &Board{
 		patterns: patterns(), around: make([][6]board.Move, n),
 		bare: make([]Ring, n+1), rings: make([]Ring, n+1), stones: make([]board.Colour, n+1),
-		trail: make([]Change, 0, n),
+		trail: make([]Change, 0, n), graphs: newGraphs(), vertex: make([]int16, n),
+	}
+	for _, border := range shape.Rules().Borders {
+		b.sides[border.Owner] = append(b.sides[border.Owner], border.Cells)
 	}
 	columns, rows := shape.Grid()
 	for cell := range board.Move(n) {
@@ -186,14 +199,3 @@ func (b *Board) Captures(cell board.Move, c board.Colour) []board.Move {
 	b.flip(cell, c)
 	return b.scratch
 }
-
-// Killer returns a cell where a stone of colour c kills this one, or NoMove.
-func (b *Board) Killer(cell board.Move, c board.Colour) board.Move {
-	if ways := b.pattern(cell).killers[c]; ways != 0 {
-		return b.around[cell][bits.TrailingZeros8(ways)]
-	}
-	return board.NoMove
-}
-
-// IsDead reports whether a cell's colour is of no account.
-func (b *Board) IsDead(cell board.Move) bool { return b.pattern(cell).dead != board.None }

@@ -28,6 +28,17 @@ const Rings = 1 << 12
 // At returns the colour in one direction.
 func (r Ring) At(direction int) board.Colour { return board.Colour(r >> (2 * direction) & 3) }
 
+// Valid reports whether every direction holds a colour or None.
+func (r Ring) Valid() bool { return r&(r>>1)&0x555 == 0 }
+
+// commoner is the colour to give a dead cell: longer runs kill more cells.
+func (r Ring) commoner() board.Colour {
+	if bits.OnesCount16(uint16(r&0xaaa)) > bits.OnesCount16(uint16(r&0x555)) {
+		return board.White
+	}
+	return board.Black
+}
+
 func (r Ring) with(direction int, c board.Colour) Ring { return r | Ring(c)<<(2*direction) }
 
 // pattern is what a ring says about the empty cell inside it.
@@ -46,8 +57,8 @@ var patterns = sync.OnceValue(derivePatterns)
 func derivePatterns() *[Rings]pattern {
 	var table [Rings]pattern
 	for r := Ring(Rings - 1); r < Rings; r-- {
-		if r&(r>>1)&0x555 != 0 {
-			continue // 3 is not a colour
+		if !r.Valid() {
+			continue
 		}
 		p, changes, full, dead := &table[r], 0, true, true
 		for d := range 6 {
@@ -69,11 +80,7 @@ func derivePatterns() *[Rings]pattern {
 		if !dead || full && changes > 2 {
 			continue
 		}
-		// The commoner colour makes longer runs, which kill more cells.
-		p.dead = board.Black
-		if bits.OnesCount16(uint16(r&0xaaa)) > bits.OnesCount16(uint16(r&0x555)) {
-			p.dead = board.White
-		}
+		p.dead = r.commoner()
 	}
 	return &table
 }

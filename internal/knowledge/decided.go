@@ -39,12 +39,15 @@ func (a *Analyser) convert(stones []board.Colour, toPlay board.Colour, v *Verdic
 }
 
 // resist appends the moves of a lost position that break the most threats, and
-// among those the ones nearest to the heart of the fight.
+// among those the ones on the opponent's shortest route.
 func (a *Analyser) resist(moves []board.Move, stones []board.Colour, toPlay board.Colour, v *Verdict) []board.Move {
 	const most = 8
 	route := a.router.shortest(stones, toPlay.Opponent(), nil)
-	a.circuit.solve(stones, toPlay.Opponent())
-	scores := a.circuit.flow[toPlay.Opponent()]
+	scores := a.ranker.scores
+	clear(scores)
+	for _, cell := range route {
+		scores[cell] = 0.5
+	}
 	for i := range v.Threats {
 		for cell := range v.Threats[i].Carrier.All() {
 			scores[cell]++

@@ -32,66 +32,88 @@ func (a *Analyser) Board() *inferior.Board { return a.board }
 func (a *Analyser) Connections(c board.Colour) *vc.Searcher { return a.searchers[c] }
 
 // Examine analyses the Board, with limits for the mover's connections and for
-// the opponent's. The next call overwrites the Verdict.
+// the opponent's. It fills in more cells, and the Verdict is for the position
+// that results. The next call overwrites it.
 func (a *Analyser) Examine(toPlay board.Colour, own, other vc.Limits) *Verdict {
+	for !a.examine(toPlay, own, other) {
+	}
+	return &a.verdict
+}
+
+// examine reports false if it has filled in cells and must start again.
+func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
 	v, b, opponent := &a.verdict, a.board, toPlay.Opponent()
 	*v = Verdict{Key: board.NoMove}
-	if a.searchers[toPlay].Joined(b.Stones(), toPlay) {
-		v.Winner = toPlay
-		return v
+	b.Settle(board.None)
+	if v.Winner = b.Winner(); v.Winner != board.None {
+		return true
 	}
 	var empty cellset.Set
 	for cell, stone := range b.Stones() {
-		if cell := board.Move(cell); stone == board.None {
-			empty.Add(cell)
-			if !b.Killer(cell, opponent).IsCell() {
-				v.Moves.Add(cell)
-			}
+		if stone == board.None {
+			empty.Add(board.Move(cell))
 		}
 	}
-	mustPlay := empty
+	v.Moves = empty
+	for _, kill := range b.Kills(opponent) {
+		v.Moves.Remove(kill.Victim)
+	}
+	mustPlay := &empty
 	if other.Steps > 0 {
 		found := a.searchers[opponent].Search(b, opponent, other, &v.Moves)
-		v.Threats, mustPlay = found.Threats, found.MustPlay
-	} else if a.searchers[opponent].Joined(b.Stones(), opponent) {
-		v.Winner = opponent
-		return v
+		v.Threats, mustPlay = found.Threats, &found.MustPlay
+		if v.Moves.Intersect(mustPlay); !v.Moves.Empty() && a.fill(&found.Captured, opponent) {
+			return false
+		}
 	}
 	for i := range v.Threats {
 		v.Proof.Unite(&v.Threats[i].Carrier)
 	}
-	a.prune(toPlay, &empty, &mustPlay)
-	if v.Moves == (cellset.Set{}) {
+	if a.prune(toPlay, &empty, mustPlay); v.Moves.Empty() {
 		if v.Winner = opponent; len(v.Threats) == 0 {
 			v.Proof = empty
 		}
-		return v
+		return true
 	}
 	if own.Steps > 0 {
-		if wins := a.searchers[toPlay].Search(b, toPlay, own, nil).Threats; len(wins) > 0 {
-			v.Winner, v.Key, v.Proof = toPlay, wins[0].Key, wins[0].Carrier
+		found := a.searchers[toPlay].Search(b, toPlay, own, nil)
+		if len(found.Threats) == 0 {
+			return !a.fill(&found.Captured, toPlay)
 		}
+		v.Winner, v.Key, v.Proof = toPlay, found.Threats[0].Key, found.Threats[0].Carrier
 	}
-	return v
+	return true
 }
 
-// prune leaves in the verdict the moves of the must-play region that are
-// neither vulnerable nor dominated. A move counts as dominating only while it
-// is kept or known to lose, so that no circle of moves can prune itself.
+// fill gives captured cells to a colour, and reports whether there were any.
+func (a *Analyser) fill(cells *cellset.Set, c board.Colour) bool {
+	from := len(a.board.Changes())
+	for cell := range cells.All() {
+		a.board.Put(cell, c, inferior.Captured)
+	}
+	a.board.Spread(from, board.None)
+	return !cells.Empty()
+}
+
+// prune takes vulnerable and dominated moves out of the verdict. A move counts
+// as dominating only while it is kept or known to lose, so that no circle of
+// moves can prune itself.
 func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 	v, b, opponent := &a.verdict, a.board, toPlay.Opponent()
-	v.Moves.Intersect(mustPlay)
-	for cell := range mustPlay.All() {
-		if !v.Moves.Has(cell) {
-			v.Proof.Add(b.Killer(cell, opponent))
+	last := board.NoMove
+	for _, kill := range b.Kills(opponent) {
+		if kill.Victim != last && mustPlay.Has(kill.Victim) {
+			v.Proof.Add(kill.Killer)
 		}
+		last = kill.Victim
 	}
-	if v.Moves == (cellset.Set{}) {
+	if v.Moves.Empty() {
 		return
 	}
 	mark := len(b.Changes())
 	for reply := range empty.All() {
 		settled := a.try(reply, opponent)
+		a.ranker.settles[opponent][reply] = uint8(len(settled))
 		for i, change := range settled {
 			if change.Reason == inferior.Dead && v.Moves.Has(change.Cell) {
 				v.Moves.Remove(change.Cell)
@@ -101,11 +123,19 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 		}
 		b.Undo(mark)
 	}
+	dominates := func(move board.Move) bool { return v.Moves.Has(move) || !mustPlay.Has(move) }
+	for _, kill := range b.Kills(toPlay) {
+		if dominates(kill.Killer) {
+			v.Moves.Remove(kill.Victim)
+		}
+	}
 	for move := range empty.All() {
-		if mustPlay.Has(move) && !v.Moves.Has(move) {
+		if !dominates(move) {
 			continue
 		}
-		for _, change := range a.try(move, toPlay) {
+		settled := a.try(move, toPlay)
+		a.ranker.settles[toPlay][move] = uint8(len(settled))
+		for _, change := range settled {
 			v.Moves.Remove(change.Cell)
 		}
 		b.Undo(mark)

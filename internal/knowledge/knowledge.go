@@ -11,8 +11,10 @@ import (
 var Tune [32]int
 
 func init() {
-	Tune[0], Tune[1] = 4, 12
-	vc.Tune[0], vc.Tune[1], vc.Tune[3] = 2, 1, 1
+	Tune[0], Tune[1] = 4, 16
+	Tune[10], Tune[11], Tune[12], Tune[13] = 70, 70, 70, 70
+	Tune[14] = 70
+	Tune[2], Tune[15], Tune[16] = 100000, 2, 8
 }
 
 // Effort bounds the cost of one analysis.
@@ -59,7 +61,6 @@ type Analyser struct {
 	searchers [3]*vc.Searcher
 	verdict   Verdict
 	result    Result
-	circuit   circuit
 	router    router
 	ranker    ranker
 }
@@ -73,7 +74,7 @@ func New(shape *board.Shape) *Analyser {
 	return &Analyser{
 		shape: shape, board: inferior.NewBoard(shape),
 		searchers: [3]*vc.Searcher{board.Black: vc.New(shape), board.White: vc.New(shape)},
-		circuit:   newCircuit(shape), router: newRouter(shape),
+		ranker:    newRanker(shape), router: newRouter(shape),
 	}
 }
 
@@ -82,9 +83,8 @@ func (a *Analyser) Analyse(stones []board.Colour, toPlay board.Colour, effort Ef
 	r, opponent := &a.result, toPlay.Opponent()
 	a.board.Load(stones)
 	a.board.Fill()
-	r.Filled, r.Moves = append(r.Filled[:0], a.board.Stones()...), r.Moves[:0]
-
 	v := a.Examine(toPlay, effortLimits[effort], effortLimits[effort])
+	r.Filled, r.Moves = append(r.Filled[:0], a.board.Stones()...), r.Moves[:0]
 	switch r.Winner = v.Winner; {
 	case r.Winner == board.None:
 		for cell := range v.Moves.All() {

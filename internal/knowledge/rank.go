@@ -2,20 +2,116 @@ package knowledge
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"hexane/board"
+	"hexane/internal/vc"
 )
 
-type ranker struct{}
+// The sizes of the ranking model: one hidden layer over each move's features.
+const (
+	Hidden = 32
+	// Shared features describe the position, and Dense ones a move.
+	Shared, Dense = 7, 22
+	// Each move also has Picks categories, out of Categories in all.
+	Picks, Categories = 7, ringKinds + 2*16 + 16 + 2*16 + 3
+	// The outputs are a move's score, and its say in Outlook's two fields.
+	Outputs = 3
+)
 
-// Rank scores the moves of the last Verdict, by cell; more is better.
-func (a *Analyser) Rank(toPlay board.Colour, scores []float32) {
-	a.circuit.solve(a.board.Stones(), board.Black)
-	a.circuit.solve(a.board.Stones(), board.White)
-	for cell := range a.verdict.Moves.All() {
-		scores[cell] = a.circuit.flow[board.Black][cell] + a.circuit.flow[board.White][cell]
+// Model is the weights that rank moves. ../dfpn/learn makes them.
+type Model struct {
+	Shared     [Shared][Hidden]float32
+	Dense      [Dense][Hidden]float32
+	Categories [Categories][Hidden]float32
+	Outputs    [Outputs][Hidden]float32
+}
+
+// Outlook is the model's guess at a position.
+type Outlook struct {
+	// Wins is the log odds that the mover wins.
+	Wins float32
+	// Work is the log of the number of positions that a proof will take.
+	Work float32
+}
+
+// Glance is the search of the mover's connections that Rank expects.
+func Glance() vc.Limits { return vc.Limits{Fulls: Tune[15], Semis: Tune[16], Steps: Tune[2]} }
+
+// Rank scores the moves of the last Verdict, by cell, as log odds of being the
+// best. Examine must have searched both colours' connections, and found no winner.
+func (a *Analyser) Rank(toPlay board.Colour, scores []float32) Outlook {
+	features, r := a.Features(toPlay), &a.ranker
+	r.outputs = r.outputs[:0]
+	base := Weights.Base(features)
+	for i := range features.Moves {
+		hidden := base
+		r.outputs = append(r.outputs, Weights.Evaluate(&features.Moves[i], &hidden))
+		scores[features.Moves[i].Cell] = r.outputs[i][0]
 	}
+	return Pool(r.outputs)
+}
+
+// Base returns the hidden layer's input from the shared features.
+func (m *Model) Base(f *Features) (hidden [Hidden]float32) {
+	for i, x := range &f.Shared {
+		addScaled(&hidden, &m.Shared[i], x)
+	}
+	return hidden
+}
+
+// Evaluate turns a Base into a move's hidden layer, and returns the outputs.
+func (m *Model) Evaluate(f *MoveFeatures, hidden *[Hidden]float32) (outputs [Outputs]float32) {
+	for i, x := range &f.Dense {
+		if x != 0 {
+			addScaled(hidden, &m.Dense[i], x)
+		}
+	}
+	for _, category := range &f.Picks {
+		addScaled(hidden, &m.Categories[category], 1)
+	}
+	for j, x := range hidden {
+		x = float32(x+float32(math.Abs(float64(x)))) / 2 // max(x, 0) with no branch
+		hidden[j] = x
+		outputs[0] += float32(x * m.Outputs[0][j])
+		outputs[1] += float32(x * m.Outputs[1][j])
+		outputs[2] += float32(x * m.Outputs[2][j])
+	}
+	return outputs
+}
+
+// addScaled rounds each product, so that no processor fuses it with the sum and
+// searches another tree.
+func addScaled(sum, w *[Hidden]float32, x float32) {
+	for j := 0; j < Hidden; j += 4 {
+		sum[j] += float32(x * w[j])
+		sum[j+1] += float32(x * w[j+1])
+		sum[j+2] += float32(x * w[j+2])
+		sum[j+3] += float32(x * w[j+3])
+	}
+}
+
+// Pool turns the moves' scores into shares that sum to 1, and returns the mean
+// of their other outputs by those shares.
+func Pool(outputs [][Outputs]float32) Outlook {
+	var total float32
+	var outlook Outlook
+	top := outputs[0][0]
+	for _, o := range outputs {
+		top = max(top, o[0])
+	}
+	for i := range outputs {
+		outputs[i][0] = float32(math.Exp(float64(outputs[i][0] - top)))
+		total += outputs[i][0]
+	}
+	for i := range outputs {
+		o := &outputs[i]
+		o[0] /= total
+		outlook.Wins += float32(o[0] * o[1])
+		outlook.Work += float32(o[0] * o[2])
+	}
+	return outlook
 }
 
 // SortMoves puts the moves with the highest scores, by cell, first.
@@ -24,3 +120,6 @@ func SortMoves(moves []board.Move, scores []float32) {
 		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 	})
 }
+
+// Study is the search of the opponent's connections that Rank expects.
+func Study() vc.Limits { return vc.Limits{Fulls: Tune[0], Semis: Tune[1], Steps: 100_000} }

@@ -7,10 +7,12 @@ import (
 	"hexane/internal/cellset"
 )
 
+type set[W cellset.Width] = cellset.Dense[W]
+
 var Tune [16]int
 
 // engine is the search at one width of set.
-type engine[W width] struct {
+type engine[W cellset.Width] struct {
 	*layout
 	limits Limits
 	steps  int
@@ -30,31 +32,33 @@ type engine[W width] struct {
 	open      set[W]
 	firstOnly bool
 	threats   []threat[W]
+
+	wires []wire[W]
 }
 
 // spot is an empty cell.
-type spot[W width] struct {
-	captures set[W]
+type spot[W cellset.Width] struct {
+	near, captures set[W]
 	// links are its full connections to other empty cells.
 	links []link[W]
 	// anchors are those that have a full connection to it.
 	anchors []int16
 }
 
-type link[W width] struct {
+type link[W cellset.Width] struct {
 	carrier set[W]
 	to      int
 }
 
 // group is an anchor.
-type group[W width] struct {
+type group[W cellset.Width] struct {
 	// touches is the cells next to it, and reaches those fully connected.
 	touches, reaches set[W]
 	// peers are the anchors that have a connection of either kind to it.
 	peers []int16
 }
 
-type threat[W width] struct {
+type threat[W cellset.Width] struct {
 	carrier set[W]
 	key     int
 }
@@ -98,7 +102,7 @@ func (e *engine[W]) reset(limits Limits, focus *cellset.Set) {
 	e.open, e.firstOnly = set[W]{}, focus == nil
 	for v, cell := range e.empties {
 		if focus == nil || focus.Has(cell) {
-			e.open = e.open.with(v)
+			e.open = e.open.With(v)
 		}
 	}
 }
@@ -116,15 +120,15 @@ func (e *engine[W]) seed(pos Position) {
 	for side, cells := range e.sides[e.colour] {
 		for _, cell := range cells {
 			if v := int(e.node[cell]); v >= 0 && v < e.cells {
-				e.groups[side].touches = e.groups[side].touches.with(v)
+				e.groups[side].touches = e.groups[side].touches.With(v)
 			}
 		}
 	}
 	for v, cell := range e.empties {
 		s := &e.spots[v]
-		s.captures, s.links, s.anchors = none, s.links[:0], s.anchors[:0]
+		s.near, s.captures, s.links, s.anchors = none, none, s.links[:0], s.anchors[:0]
 		for _, captured := range pos.Captures(cell, e.colour) {
-			s.captures = s.captures.with(int(e.node[captured]))
+			s.captures = s.captures.With(int(e.node[captured]))
 		}
 		around := &e.around[cell]
 		for d, near := range around {
@@ -134,20 +138,20 @@ func (e *engine[W]) seed(pos Position) {
 			w := int(e.node[near])
 			if w >= e.cells {
 				g := &e.groups[w-e.cells]
-				g.touches = g.touches.with(v)
+				g.touches = g.touches.With(v)
 				continue
 			}
-			s.links = append(s.links, link[W]{none, w})
+			s.near, s.links = s.near.With(w), append(s.links, link[W]{none, w})
 			next := (d + 1) % 6
 			if other, far := around[next], e.around[near][next]; e.isEmpty(other) && e.isEmpty(far) {
-				s.links = append(s.links, link[W]{none.with(w).with(int(e.node[other])), int(e.node[far])})
+				s.links = append(s.links, link[W]{none.With(w).With(int(e.node[other])), int(e.node[far])})
 			}
 		}
 	}
 	for a := range e.anchors {
-		for rest := e.groups[a].touches; !rest.empty(); {
+		for rest := e.groups[a].touches; !rest.Empty(); {
 			var v int
-			v, rest = rest.pop()
+			v, rest = rest.Pop()
 			e.keepFull(e.newPair(a, v), none)
 		}
 	}
@@ -161,15 +165,15 @@ func (e *engine[W]) isEmpty(cell board.Move) bool {
 func (e *engine[W]) addThreat(carrier set[W], key int) {
 	switch {
 	case e.firstOnly:
-		if len(e.threats) == 0 || carrier.size() < e.threats[0].carrier.size() {
+		if len(e.threats) == 0 || carrier.Size() < e.threats[0].carrier.Size() {
 			e.threats = append(e.threats[:0], threat[W]{carrier, key})
 		}
 	case key == noKey:
 		e.threats, e.steps = append(e.threats[:0], threat[W]{carrier, key}), 0
 		e.open = set[W]{}
-	case !e.open.within(carrier):
+	case !e.open.Within(carrier):
 		e.threats = append(e.threats, threat[W]{carrier, key})
-		if e.open = e.open.and(carrier); e.open.empty() {
+		if e.open = e.open.And(carrier); e.open.Empty() {
 			e.steps = 0
 		}
 	}
@@ -177,22 +181,19 @@ func (e *engine[W]) addThreat(carrier set[W], key int) {
 
 // report leaves out the threats that add nothing, to keep proofs small.
 func (e *engine[W]) report(result *Result) {
-	var all set[W]
-	for v := range e.cells {
-		all = all.with(v)
-	}
+	all := e.open.Below(e.cells)
 	common := func(skip int) set[W] {
 		cells := all
 		for i, t := range e.threats {
 			if i != skip {
-				cells = cells.and(t.carrier)
+				cells = cells.And(t.carrier)
 			}
 		}
 		return cells
 	}
 	must := common(-1)
 	for i := len(e.threats) - 1; i >= 0 && len(e.threats) > 1; i-- {
-		if common(i).within(must) {
+		if common(i).Within(must) {
 			e.threats = slices.Delete(e.threats, i, i+1)
 		}
 	}
@@ -205,13 +206,47 @@ func (e *engine[W]) report(result *Result) {
 		}
 		result.Threats = append(result.Threats, c)
 	}
-	result.MustPlay = e.toCells(must)
+	result.MustPlay, result.Captured = e.toCells(must), e.toCells(e.captured())
+}
+
+// captured returns the carriers that join two anchors and nothing more.
+func (e *engine[W]) captured() (cells set[W]) {
+	for _, p := range e.pool[:e.used] {
+		if p.node < e.cells {
+			continue
+		}
+		for _, c := range p.fulls.all() {
+			if !c.Meets(cells) && e.enclosed(c, p.anchor, p.node-e.cells) {
+				cells = cells.Or(c)
+			}
+		}
+	}
+	return cells
+}
+
+// enclosed reports whether stones on the cells of c would reach only what
+// anchors a and b reach already.
+func (e *engine[W]) enclosed(c set[W], a, b int) bool {
+	inside := c.Or(e.groups[a].touches).Or(e.groups[b].touches)
+	for rest := c; !rest.Empty(); {
+		var v int
+		if v, rest = rest.Pop(); !e.spots[v].near.Within(inside) {
+			return false
+		}
+	}
+	for other := range e.anchors {
+		touches := e.groups[other].touches
+		if other != a && other != b && touches.Meets(c) && (other < sideAnchors || !touches.Within(inside)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *engine[W]) toCells(s set[W]) (cells cellset.Set) {
-	for !s.empty() {
+	for !s.Empty() {
 		var v int
-		v, s = s.pop()
+		v, s = s.Pop()
 		cells.Add(e.empties[v])
 	}
 	return cells
@@ -228,14 +263,4 @@ func (e *engine[W]) between(anchor, node int) []Connection {
 		}
 	}
 	return found
-}
-
-func (e *engine[W]) reach(cell board.Move) Reach {
-	r := Reach{[2]int{-1, -1}, [2]int{-1, -1}}
-	for side := range sideAnchors {
-		if p := e.table[side*e.nodes+int(e.node[cell])]; p != nil {
-			r.Full[side], r.Semi[side] = p.fulls.smallest(), p.semis.smallest()
-		}
-	}
-	return r
 }

@@ -1,10 +1,12 @@
 package vc
 
+import "hexane/internal/cellset"
+
 // listRoom is the most connections of one kind between two ends.
 const listRoom = 24
 
 // list holds carriers, none of which contains another.
-type list[W width] struct {
+type list[W cellset.Width] struct {
 	n int
 	// fresh has a bit for each carrier that the rules have yet to use.
 	fresh uint32
@@ -14,27 +16,17 @@ type list[W width] struct {
 }
 
 // pair holds the connections from an anchor to another node.
-type pair[W width] struct {
+type pair[W cellset.Width] struct {
 	anchor, node int
 	fulls, semis list[W]
 }
 
 func (l *list[W]) all() []set[W] { return l.carriers[:l.n] }
 
-func (l *list[W]) smallest() int {
-	least := -1
-	for _, c := range l.all() {
-		if size := c.size(); least < 0 || size < least {
-			least = size
-		}
-	}
-	return least
-}
-
 // covers reports whether the list has a carrier within c.
 func (l *list[W]) covers(c set[W]) bool {
 	for _, known := range l.carriers[:l.n] {
-		if known.within(c) {
+		if known.Within(c) {
 			return true
 		}
 	}
@@ -49,7 +41,7 @@ func (l *list[W]) remove(i int) {
 
 func (l *list[W]) removeAround(c set[W]) {
 	for i := l.n - 1; i >= 0; i-- {
-		if c.within(l.carriers[i]) {
+		if c.Within(l.carriers[i]) {
 			l.remove(i)
 		}
 	}
@@ -62,10 +54,10 @@ func (l *list[W]) add(c set[W], soft int) bool {
 		l.common = c
 	}
 	l.removeAround(c)
-	if l.n >= soft && (l.n == listRoom || l.common.within(c)) {
+	if l.n >= soft && (l.n == listRoom || l.common.Within(c)) {
 		return false
 	}
-	l.carriers[l.n], l.common = c, l.common.and(c)
+	l.carriers[l.n], l.common = c, l.common.And(c)
 	l.fresh |= 1 << l.n
 	l.n++
 	return true
@@ -90,7 +82,7 @@ func (e *engine[W]) newPair(anchor, node int) *pair[W] {
 
 func (e *engine[W]) addFull(anchor, node int, c set[W]) {
 	e.steps--
-	if e.open.within(c) && !e.firstOnly {
+	if e.open.Within(c) && !e.firstOnly {
 		return // no threat built on it could narrow the must-play region
 	}
 	p := e.table[anchor*e.nodes+node]
@@ -113,14 +105,14 @@ func (e *engine[W]) keepFull(p *pair[W], c set[W]) bool {
 	}
 	if first && p.node < e.cells {
 		g, s := &e.groups[p.anchor], &e.spots[p.node]
-		g.reaches, s.anchors = g.reaches.with(p.node), append(s.anchors, int16(p.anchor))
+		g.reaches, s.anchors = g.reaches.With(p.node), append(s.anchors, int16(p.anchor))
 	}
 	return true
 }
 
 func (e *engine[W]) addSemi(anchor, node int, c set[W]) {
 	e.steps--
-	if e.open.within(c) {
+	if e.open.Within(c) {
 		return
 	}
 	p := e.table[anchor*e.nodes+node]

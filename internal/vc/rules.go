@@ -2,12 +2,16 @@ package vc
 
 import "math/bits"
 
+// mostDetour is the largest carrier that extends a semi connection through a
+// group. Larger ones find next to nothing more.
+const mostDetour = 4
+
 // andFulls applies the AND rule to each fresh full connection of a pair.
 func (e *engine[W]) andFulls(p *pair[W]) {
 	for p.fulls.fresh != 0 {
 		c := p.fulls.carriers[bits.TrailingZeros32(p.fulls.fresh)]
 		p.fulls.fresh &= p.fulls.fresh - 1
-		if e.open.within(c) && !e.firstOnly {
+		if e.open.Within(c) && !e.firstOnly {
 			continue
 		}
 		if other := p.node - e.cells; other >= 0 {
@@ -24,16 +28,16 @@ func (e *engine[W]) andFulls(p *pair[W]) {
 // connections with v as their key.
 func (e *engine[W]) throughCell(a, v int, c set[W]) {
 	s := &e.spots[v]
-	keyed, skip := c.with(v), c.or(e.groups[a].touches)
+	keyed, skip := c.With(v), c.Or(e.groups[a].touches)
 	// Two carriers may share cells that the key captures.
-	firm := c.minus(s.captures)
+	firm := c.Minus(s.captures)
 	for _, l := range s.links {
 		switch {
-		case skip.has(l.to):
-		case !l.carrier.meets(c):
-			e.addSemi(a, l.to, keyed.or(l.carrier))
-		case !l.carrier.meets(firm) && !s.captures.has(l.to):
-			e.addSemi(a, l.to, keyed.or(l.carrier).or(s.captures))
+		case skip.Has(l.to):
+		case !l.carrier.Meets(c):
+			e.addSemi(a, l.to, keyed.Or(l.carrier))
+		case !l.carrier.Meets(firm) && !s.captures.Has(l.to):
+			e.addSemi(a, l.to, keyed.Or(l.carrier).Or(s.captures))
 		}
 	}
 	for _, other := range s.anchors {
@@ -43,12 +47,12 @@ func (e *engine[W]) throughCell(a, v int, c set[W]) {
 		}
 		fulls := &e.table[b*e.nodes+v].fulls
 		for i, d := range fulls.carriers[:fulls.n] {
-			if d.meets(firm) || fulls.fresh>>i&1 != 0 {
+			if d.Meets(firm) || fulls.fresh>>i&1 != 0 {
 				continue
 			}
-			carrier := keyed.or(d)
-			if d.meets(c) {
-				carrier = carrier.or(s.captures)
+			carrier := keyed.Or(d)
+			if d.Meets(c) {
+				carrier = carrier.Or(s.captures)
 			}
 			if a+b == 1 {
 				e.addThreat(carrier, v)
@@ -65,24 +69,24 @@ func (e *engine[W]) backThroughGroup(g, v int, c set[W]) {
 	if g < sideAnchors {
 		return
 	}
-	needed := c.with(v)
+	needed := c.With(v)
 	for _, peer := range e.groups[g].peers {
 		a := int(peer)
-		if e.groups[a].touches.has(v) || a >= sideAnchors && Tune[2] == 1 {
+		if e.groups[a].touches.Has(v) {
 			continue
 		}
 		p := e.table[a*e.nodes+e.cells+g]
 		for i, d := range p.fulls.carriers[:p.fulls.n] {
-			if !d.meets(needed) && p.fulls.fresh>>i&1 == 0 {
-				e.addFull(a, v, c.or(d))
+			if !d.Meets(needed) && p.fulls.fresh>>i&1 == 0 {
+				e.addFull(a, v, c.Or(d))
 			}
 		}
-		if c.size() > Tune[0] {
+		if c.Size() > mostDetour {
 			continue
 		}
 		for i, d := range p.semis.carriers[:p.semis.n] {
-			if !d.meets(needed) && p.semis.fresh>>i&1 == 0 {
-				e.addSemi(a, v, c.or(d))
+			if !d.Meets(needed) && p.semis.fresh>>i&1 == 0 {
+				e.addSemi(a, v, c.Or(d))
 			}
 		}
 	}
@@ -95,13 +99,13 @@ func (e *engine[W]) throughGroup(a, g int, c set[W]) {
 		return
 	}
 	row := e.table[g*e.nodes:]
-	for rest := e.groups[g].reaches.minus(c).minus(e.groups[a].touches); !rest.empty() && (a < sideAnchors || Tune[2] == 0); {
+	for rest := e.groups[g].reaches.Minus(c).Minus(e.groups[a].touches); !rest.Empty(); {
 		var v int
-		v, rest = rest.pop()
+		v, rest = rest.Pop()
 		fulls := &row[v].fulls
 		for i, d := range fulls.carriers[:fulls.n] {
-			if !d.meets(c) && fulls.fresh>>i&1 == 0 {
-				e.addFull(a, v, c.or(d))
+			if !d.Meets(c) && fulls.fresh>>i&1 == 0 {
+				e.addFull(a, v, c.Or(d))
 			}
 		}
 	}
@@ -113,11 +117,11 @@ func (e *engine[W]) throughGroup(a, g int, c set[W]) {
 		fulls := &row[e.cells+b].fulls
 		for i, d := range fulls.carriers[:fulls.n] {
 			switch {
-			case d.meets(c) || fulls.fresh>>i&1 != 0:
+			case d.Meets(c) || fulls.fresh>>i&1 != 0:
 			case a+b == 1:
-				e.addThreat(c.or(d), noKey)
+				e.addThreat(c.Or(d), noKey)
 			default:
-				e.addFull(a, e.cells+b, c.or(d))
+				e.addFull(a, e.cells+b, c.Or(d))
 			}
 		}
 	}
@@ -128,7 +132,7 @@ func (e *engine[W]) useSemis(p *pair[W]) {
 	if p.semis.fresh == 0 {
 		return
 	}
-	e.or(p)
+	e.useOr(p)
 	fresh := p.semis.fresh
 	p.semis.fresh = 0
 	if other := p.node - e.cells; other >= 0 {
@@ -144,92 +148,76 @@ func (e *engine[W]) useSemis(p *pair[W]) {
 // cells that g is fully connected to. It stands in for the connections between
 // two empty cells by way of g, which are not kept.
 func (e *engine[W]) semiThroughGroup(a, g int, c set[W]) {
-	if g < sideAnchors || a >= sideAnchors && Tune[2] == 1 {
+	if g < sideAnchors {
 		return
 	}
 	row := e.table[g*e.nodes:]
-	for rest := e.groups[g].reaches.minus(c).minus(e.groups[a].touches); !rest.empty(); {
+	for rest := e.groups[g].reaches.Minus(c).Minus(e.groups[a].touches); !rest.Empty(); {
 		var v int
-		v, rest = rest.pop()
+		v, rest = rest.Pop()
 		fulls := &row[v].fulls
 		for i, d := range fulls.carriers[:fulls.n] {
-			if !d.meets(c) && fulls.fresh>>i&1 == 0 && d.size() <= Tune[0] {
-				e.addSemi(a, v, c.or(d))
+			if !d.Meets(c) && fulls.fresh>>i&1 == 0 && d.Size() <= mostDetour {
+				e.addSemi(a, v, c.Or(d))
 			}
 		}
 	}
 }
 
-// or applies the OR rule. Rather than try every subset of the semis, it looks
+// useOr applies the OR rule. Rather than try every subset of the semis, it looks
 // for one full connection, and then for one that avoids each cell which all the
 // fulls so far need.
-func (e *engine[W]) or(p *pair[W]) {
-	var free set[W]
+func (e *engine[W]) useOr(p *pair[W]) {
+	var none, free set[W]
 	if p.node < e.cells {
 		free = e.spots[p.node].captures
 	}
-	if p.semis.common.within(free) {
-		e.orAvoiding(p, free, set[W]{}, set[W]{}, Tune[1])
+	if !p.semis.common.Within(free) {
+		return
+	}
+	if p.fulls.n == 0 && !e.orAvoiding(p, free, none) {
+		return
+	}
+	for rest := p.fulls.common; !rest.Empty(); rest = rest.And(p.fulls.common) {
+		var v int
+		v, rest = rest.Pop()
+		e.orAvoiding(p, free, none.With(v))
 	}
 }
 
-// orAvoiding looks for fulls that miss the cells of avoid, and up to depth more
-// cells outside tried. The end has captured the cells of free.
-func (e *engine[W]) orAvoiding(p *pair[W], free, avoid, tried set[W], depth int) {
+// orAvoiding adds a full connection that misses the cells of avoid, if it can.
+// The semis may share the cells of free, which their end has captured.
+func (e *engine[W]) orAvoiding(p *pair[W], free, avoid set[W]) bool {
 	var usable uint32
-	var common set[W]
-	for i, c := range p.semis.carriers[:p.semis.n] {
-		if !c.meets(avoid) {
-			if usable == 0 {
-				common = c
-			}
-			usable, common = usable|1<<i, common.and(c)
+	common := avoid.Below(e.cells)
+	for i, c := range p.semis.all() {
+		if !c.Meets(avoid) {
+			usable, common = usable|1<<i, common.And(c)
 		}
 	}
-	if usable&p.semis.fresh == 0 || !common.within(free) || !common.empty() && free.meets(avoid) {
-		return
+	if usable&p.semis.fresh == 0 || !common.Within(free) || !common.Empty() && free.Meets(avoid) {
+		return false
 	}
 	e.steps--
-	var needed set[W]
-	found := false
-	for _, c := range p.fulls.carriers[:p.fulls.n] {
-		if !c.meets(avoid) {
-			if !found || depth > 1 && c.size() < needed.size() {
-				needed, found = c, true
-			} else if depth <= 1 {
-				needed = needed.and(c)
-			}
-		}
+	carrier := p.semis.combine(usable, common)
+	if !common.Empty() {
+		carrier = carrier.Or(free)
 	}
-	if !found {
-		needed = p.semis.combine(usable, common)
-		if !common.empty() {
-			needed = needed.or(free)
-		}
-		if p.fulls.covers(needed) || !e.keepFull(p, needed) {
-			return
-		}
-	}
-	for rest := needed.minus(tried); depth > 0 && !rest.empty(); {
-		var v int
-		v, rest = rest.pop()
-		e.orAvoiding(p, free, avoid.with(v), tried, depth-1)
-		tried = tried.with(v)
-	}
+	return !p.fulls.covers(carrier) && e.keepFull(p, carrier)
 }
 
 // combine returns a small union of usable carriers that have only the cells of
 // goal in common.
 func (l *list[W]) combine(usable uint32, goal set[W]) set[W] {
 	var union, common set[W]
-	for first := true; first || !common.within(goal); first = false {
+	for first := true; first || !common.Within(goal); first = false {
 		best, least := 0, 1<<30
 		for rest := usable; rest != 0; rest &= rest - 1 {
 			i := bits.TrailingZeros32(rest)
 			c := l.carriers[i]
-			if !first && common.within(c) {
+			if !first && common.Within(c) {
 				usable &^= 1 << i
-			} else if cost := c.minus(union).size() + Tune[3]*c.and(common).size(); cost < least {
+			} else if cost := c.Minus(union).Size() + c.And(common).Size(); cost < least {
 				best, least = i, cost
 			}
 		}
@@ -237,7 +225,7 @@ func (l *list[W]) combine(usable uint32, goal set[W]) set[W] {
 		if first {
 			common = c
 		}
-		union, common = union.or(c), common.and(c)
+		union, common = union.Or(c), common.And(c)
 	}
 	return union
 }

@@ -40,6 +40,9 @@ type Result struct {
 	// MustPlay is the empty cells that lie in the carrier of every threat. An
 	// opponent who moves elsewhere loses.
 	MustPlay cellset.Set
+	// Captured is the carriers of full connections between groups that are good
+	// for nothing else. The colour may as well have those cells.
+	Captured cellset.Set
 }
 
 // Connection is a full or semi connection.
@@ -54,60 +57,44 @@ type Connection struct {
 // [board.Shape.Rhombus]. It does not allocate once warm.
 type Searcher struct {
 	layout
-	engines [5]anyEngine
+	engines [cellset.Widths]anyEngine
 	last    anyEngine
 	result  Result
+	network network
 }
 
 // anyEngine hides the width of an engine's sets.
 type anyEngine interface {
 	run(pos Position, limits Limits, focus *cellset.Set, result *Result)
 	between(anchor, node int) []Connection
-	reach(cell board.Move) Reach
+	traits(n *network, traits []Traits) float32
 }
 
 // New returns a Searcher.
-func New(shape *board.Shape) *Searcher { return &Searcher{layout: newLayout(shape)} }
+func New(shape *board.Shape) *Searcher {
+	s := &Searcher{layout: newLayout(shape)}
+	l := &s.layout
+	s.engines = [...]anyEngine{
+		&engine[[0]uint64]{layout: l}, &engine[[1]uint64]{layout: l}, &engine[[2]uint64]{layout: l},
+		&engine[[5]uint64]{layout: l}, &engine[[10]uint64]{layout: l},
+	}
+	return s
+}
 
 // Search finds a colour's connections. It looks only for threats that take
 // cells of focus out of the must-play region, and stops when none is left. A
 // nil focus stops at the first threat. The next call overwrites the result.
 func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *cellset.Set) *Result {
 	r := &s.result
-	r.Threats, r.MustPlay, s.last = r.Threats[:0], cellset.Set{}, nil
+	*r, s.last = Result{Threats: r.Threats[:0]}, nil
 	if r.Joined = s.number(pos.Stones(), c); r.Joined {
 		r.Threats = append(r.Threats, Connection{Key: board.NoMove})
 		return r
 	}
-	switch n := len(s.empties); {
-	case n <= 64:
-		s.last = engineOf[[0]uint64](s, 0)
-	case n <= 128:
-		s.last = engineOf[[1]uint64](s, 1)
-	case n <= 192:
-		s.last = engineOf[[2]uint64](s, 2)
-	case n <= 384:
-		s.last = engineOf[[5]uint64](s, 3)
-	default:
-		s.last = engineOf[[10]uint64](s, 4)
-	}
+	s.last = s.engines[cellset.WidthFor(len(s.empties))]
 	s.last.run(pos, limits, focus, r)
 	return r
 }
-
-func engineOf[W width](s *Searcher, slot int) anyEngine {
-	if s.engines[slot] == nil {
-		s.engines[slot] = &engine[W]{layout: &s.layout}
-	}
-	return s.engines[slot]
-}
-
-// Reach is how near a cell is to each of a colour's sides: the size of the
-// smallest carrier of a full and of a semi connection, or -1 if none is known.
-type Reach struct{ Full, Semi [2]int }
-
-// Reach reports on an empty cell after a search that did not end Joined.
-func (s *Searcher) Reach(cell board.Move) Reach { return s.last.reach(cell) }
 
 // ToSide returns the full connections that the last search found from an empty
 // cell or a stone of its colour to its first (0) or second (1) side.
