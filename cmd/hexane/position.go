@@ -1,0 +1,246 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"hexane/board"
+	"hexane/internal/plaintext"
+	"hexane/internal/record"
+)
+
+// positionHelp is the paragraph of help on the POSITION and RECORD arguments.
+const positionHelp = `A game is a file (SGF, Little Golem, links or move lists), - for stdin, a
+HexWorld or trmph link, or a move list such as "a3 swap f6". A file may hold
+many games, and several files or links may be given.`
+
+// positionFlags read the POSITION and RECORD arguments.
+type positionFlags struct {
+	at      int
+	toPlay  string
+	wrapped bool
+	flags   *pflag.FlagSet
+}
+
+func (f *positionFlags) register(flags *pflag.FlagSet) {
+	f.flags = flags
+	flags.IntVar(&f.at, "at", 0, "stop after `N` moves (default: the end of the game)")
+	flags.StringVar(&f.toPlay, "to-play", "", "whose turn it is, black or white (default: as the game says)")
+	flags.BoolVar(&f.wrapped, "wrapped", false, "read a move list on several lines as one game")
+}
+
+// inputGame is one game from the command line, after --at and --to-play.
+type inputGame struct {
+	// name says where the game came from, and is safe to print.
+	name     string
+	record   *record.Record
+	position board.Position
+	// batch is set if there are other games in the run.
+	batch bool
+}
+
+// each calls do for every game that args name, or for the empty board if
+// there are none. A game that fails is reported in one line on stderr and the
+// rest still run; the result is then errReported. Ctrl-C ends the batch.
+func (f *positionFlags) each(cmd *cobra.Command, args []string, boards *boardFlags, do func(inputGame) error) error {
+	shape, err := boards.shape()
+	if err != nil {
+		return err
+	}
+	if f.at < 0 {
+		return usagef("--at %d: want a number of moves, 0 or more", f.at)
+	}
+	if _, err := board.ParseColour(f.toPlay); err != nil && f.toPlay != "" {
+		return usagef("--to-play: %w", err)
+	}
+	var failed error
+	sources := splitSources(args)
+	for _, source := range sources {
+		for game, err := range f.read(cmd, source, boards, shape) {
+			game.batch = game.batch || len(sources) > 1
+			if err == nil {
+				err = do(game)
+			}
+			if errors.As(err, new(usageError)) {
+				return err
+			}
+			if err != nil {
+				cmd.PrintErrf("hexane: %s: %s\n", game.name, plaintext.Line(err.Error()))
+				failed = errReported
+			}
+			if cmd.Context().Err() != nil {
+				return failed
+			}
+		}
+	}
+	return failed
+}
+
+// source is a file, stdin, or text that is itself the game.
+type source struct {
+	text   string
+	isFile bool
+}
+
+// splitSources joins arguments that are single moves, as in "analyze a3 f6".
+func splitSources(args []string) []source {
+	var sources []source
+	joinable := false
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		exists := err == nil && !info.IsDir()
+		isText := strings.ContainsAny(arg, "#[") || strings.Contains(arg, "://")
+		s := source{arg, exists || arg == "-" || !isText && (err == nil || looksLikePath(arg))}
+		word := !s.isFile && !isText && !strings.Contains(arg, " ")
+		if word && joinable {
+			sources[len(sources)-1].text += " " + arg
+		} else {
+			sources = append(sources, s)
+		}
+		joinable = word
+	}
+	if sources == nil {
+		return []source{{}}
+	}
+	return sources
+}
+
+// looksLikePath tells "game.sgf" from "1.a3", for the sake of the error.
+func looksLikePath(arg string) bool {
+	dot := strings.LastIndexByte(arg, '.')
+	if strings.ContainsAny(arg, `/\`) || dot < 0 {
+		return strings.ContainsAny(arg, `/\`)
+	}
+	extension := strings.ToLower(arg[dot+1:])
+	return len(extension) >= 3 && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "" &&
+		!strings.Contains("swap pass resign forfeit", extension)
+}
+
+func (s source) name() string {
+	switch {
+	case s.text == "-":
+		return "stdin"
+	case s.isFile:
+		return plaintext.Line(s.text)
+	case strings.TrimSpace(s.text) == "":
+		return "empty board"
+	}
+	return plaintext.Short(s.text, 48)
+}
+
+func (s source) records(cmd *cobra.Command, options record.Options, shape *board.Shape) iter.Seq2[*record.Record, error] {
+	only := func(r *record.Record, err error) iter.Seq2[*record.Record, error] {
+		return func(yield func(*record.Record, error) bool) { yield(r, err) }
+	}
+	data, err := []byte(s.text), error(nil)
+	switch {
+	case s.text == "-":
+		data, err = record.ReadAll(cmd.InOrStdin())
+	case s.isFile:
+		data, err = record.ReadFile(s.text)
+	case strings.TrimSpace(s.text) == "":
+		return only(record.New(shape), nil)
+	}
+	if err != nil {
+		return only(nil, err)
+	}
+	return record.Games(data, options)
+}
+
+// read yields a source's games. It runs one ahead, to number them only if
+// there are several.
+func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, shape *board.Shape) iter.Seq2[inputGame, error] {
+	options := record.Options{Game: boards.game, Size: boards.size, Wrapped: f.wrapped}
+	return func(yield func(inputGame, error) bool) {
+		next, stop := iter.Pull2(s.records(cmd, options, shape))
+		defer stop()
+		r, err, more := next()
+		for number := 1; more; number++ {
+			game, gameErr := inputGame{name: s.name(), record: r}, err
+			if r, err, more = next(); more || number > 1 {
+				game.name, game.batch = fmt.Sprintf("%s, game %d", game.name, number), true
+			}
+			if gameErr == nil {
+				gameErr = f.prepare(&game, shape)
+			}
+			if !yield(game, gameErr) {
+				return
+			}
+		}
+	}
+}
+
+// prepare checks the game against the flags and finds its position.
+func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) (err error) {
+	r := game.record
+	if f.flags.Changed("game") && r.Shape.Game() != asked.Game() {
+		return fmt.Errorf("the record is a game of %s, but --game says %s", r.Shape.Game(), asked.Game())
+	}
+	if f.flags.Changed("size") && r.Shape.Size() != asked.Size() {
+		return fmt.Errorf("the record has size %s, but --size says %s", r.Shape.Size(), asked.Size())
+	}
+	if f.flags.Changed("at") {
+		if err := r.Cut(f.at); err != nil {
+			return err
+		}
+	}
+	if game.position, err = r.Position(); err != nil {
+		return err
+	}
+	if toPlay, err := board.ParseColour(f.toPlay); err == nil && toPlay != game.position.ToPlay() {
+		line := r.MainLine()
+		line[len(line)-1].ToPlay, r.Ahead = toPlay, nil
+		game.position.SetToPlay(toPlay)
+	}
+	return nil
+}
+
+// board names the game and its size, and says if the size was assumed.
+func (g inputGame) board() string {
+	if g.record.SizeAssumed {
+		return g.position.Shape().String() + " (size assumed; --size sets it)"
+	}
+	return g.position.Shape().String()
+}
+
+// checkOutputs refuses, before any work is done, output files that are inputs,
+// are named twice or cannot be made. Empty names are skipped.
+func checkOutputs(args []string, outputs ...string) error {
+	for i, output := range outputs {
+		if output == "" {
+			continue
+		}
+		if info, err := os.Stat(filepath.Dir(output)); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot write %s: its folder does not exist", output)
+		}
+		for _, other := range outputs[:i] {
+			if other != "" && filepath.Clean(other) == filepath.Clean(output) {
+				return usagef("two outputs are both named %s", output)
+			}
+		}
+		target, err := os.Stat(output)
+		if err != nil {
+			continue
+		}
+		if target.IsDir() {
+			return fmt.Errorf("cannot write %s: it is a folder", output)
+		}
+		for _, arg := range args {
+			input, err := os.Stat(arg)
+			if arg == "-" {
+				input, err = os.Stdin.Stat()
+			}
+			if err == nil && input.Mode().IsRegular() && os.SameFile(input, target) {
+				return usagef("%s is the input, and will not be overwritten: choose another name", output)
+			}
+		}
+	}
+	return nil
+}

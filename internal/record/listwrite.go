@@ -1,0 +1,119 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hexane/board"
+)
+
+// MoveList returns the main line as "a3 swap-pieces f6". The list does not
+// say which board it is for.
+func (r *Record) MoveList() (string, error) {
+	moves, err := r.alternate(false)
+	if err != nil {
+		return "", err
+	}
+	names := make([]string, len(moves))
+	for i, m := range moves {
+		names[i] = m.name
+	}
+	return strings.Join(names, " "), nil
+}
+
+// HexWorld returns a link to the main line on hexworld.org.
+func (r *Record) HexWorld() (string, error) {
+	if r.Shape.Rhombus() != r.Shape {
+		return "", fmt.Errorf("HexWorld shows only Hex, and this game is %s", r.Shape.Game())
+	}
+	moves, err := r.alternate(true)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "https://hexworld.org/board/#%sc1,", r.Shape.Size())
+	for _, m := range moves {
+		text.WriteString(m.linkCode())
+	}
+	if len(r.Ahead) > 0 {
+		text.WriteByte(',')
+		pos, _ := r.Position()
+		for _, n := range r.Ahead {
+			text.WriteString(namedMove{n.Colour, n.moveName(pos.Shape())}.linkCode())
+			_ = n.Apply(&pos) // the reader has played it
+		}
+	}
+	return text.String(), nil
+}
+
+type namedMove struct {
+	colour board.Colour
+	name   string
+}
+
+func (m namedMove) linkCode() string {
+	for _, special := range linkCodes {
+		if special.move == m.name && special.colour != m.colour.Opponent() {
+			return special.code
+		}
+	}
+	return m.name
+}
+
+var errNeedsSGF = errors.New("only SGF can hold this game's set-up and order of moves")
+
+// alternate turns the main line into moves by each side in turn that reach the
+// same position: set-up stones become moves, and passes fill the gaps.
+func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
+	want, err := r.Position()
+	if err != nil {
+		return nil, err
+	}
+	var moves []namedMove
+	b := newBuilder(r.Shape)
+	play := func(c board.Colour, name string) {
+		if err == nil {
+			moves, err = append(moves, namedMove{c, name}), b.play(c, name)
+		}
+	}
+	turnTo := func(c board.Colour) {
+		if b.pos.ToPlay() != c {
+			play(c.Opponent(), "pass")
+		}
+	}
+	for _, n := range r.MainLine() {
+		for _, stone := range interleave(n.Setup, b.pos.ToPlay()) {
+			turnTo(stone.Colour)
+			play(stone.Colour, b.pos.Shape().Name(stone.Cell))
+		}
+		if n.HasMove() {
+			if n.Move != board.Resign || !resignAnyTime {
+				turnTo(n.Colour)
+			}
+			play(n.Colour, n.moveName(b.pos.Shape()))
+		}
+		if err != nil {
+			return nil, errNeedsSGF
+		}
+	}
+	if turnTo(want.ToPlay()); err != nil || b.pos.Hash() != want.Hash() {
+		return nil, errNeedsSGF
+	}
+	return moves, nil
+}
+
+// interleave orders the stones that set-up adds so that they need few passes.
+func interleave(setup []Stone, first board.Colour) []Stone {
+	of := func(c board.Colour) []Stone {
+		return slices.DeleteFunc(slices.Clone(setup), func(s Stone) bool { return s.Colour != c })
+	}
+	var mixed []Stone
+	for a, b := of(first), of(first.Opponent()); len(a)+len(b) > 0; a, b = b, a {
+		if len(a) > 0 {
+			mixed, a = append(mixed, a[0]), a[1:]
+		}
+	}
+	return mixed
+}

@@ -1,0 +1,227 @@
+// Package record reads and writes game records: SGF, Little Golem's variant
+// of it, HexWorld and trmph links, and plain move lists.
+package record
+
+import (
+	"fmt"
+	"slices"
+
+	"hexane/board"
+)
+
+// Record is one game. The readers return only records whose every variation
+// can be played.
+type Record struct {
+	// Shape is the board at the start.
+	Shape *board.Shape
+	// Root holds the game's properties and any first set-up, but no move.
+	Root *Node
+	// SizeAssumed is set for a move list whose size nobody gave.
+	SizeAssumed bool
+	// Ahead holds a link's moves after its cursor, which follow the main line.
+	Ahead []*Node
+}
+
+// Node is one step of a game: set-up, then a move, then a change of turn, each
+// of them optional.
+type Node struct {
+	Setup []Stone
+	// Colour made Move, or is None if the node has no move. During a contract
+	// it names the player, as in [board.Position.ToPlay].
+	Colour board.Colour
+	Move   board.Move
+	// Forfeit marks a Resign that was a loss on time or by default.
+	Forfeit bool
+	ToPlay  board.Colour
+	// Properties are all the other SGF properties, such as C, PB and RE.
+	Properties []Property
+	// Children are the variations that follow, the main line first.
+	Children []*Node
+}
+
+// Stone is one cell of set-up. None empties the cell.
+type Stone struct {
+	Cell   board.Move
+	Colour board.Colour
+}
+
+// Property is an SGF property with its values unescaped.
+type Property struct {
+	Name   string
+	Values []string
+}
+
+// New returns a game with no moves.
+func New(shape *board.Shape) *Record { return &Record{Shape: shape, Root: &Node{}} }
+
+// FromPosition returns the game that led to a position, with its set-up.
+func FromPosition(pos board.Position) *Record {
+	history := []board.Position{pos}
+	for pos.Undo() == nil {
+		history = append(history, pos)
+	}
+	slices.Reverse(history)
+	r := New(pos.Shape())
+	node, replay := r.Root, board.New(r.Shape)
+	for i, want := range history {
+		if i > 0 {
+			node = node.Add(want.Last())
+			_ = replay.Play(node.Colour, node.Move) // it was legal on these same stones
+		}
+		if setup := difference(replay, want); len(setup) > 0 || replay.ToPlay() != want.ToPlay() {
+			if i > 0 {
+				node = node.Add(board.None, board.NoMove)
+			}
+			node.Setup, node.ToPlay = setup, want.ToPlay()
+		}
+		replay = want
+	}
+	return r
+}
+
+func difference(from, to board.Position) []Stone {
+	if from.Hash() == to.Hash() {
+		return nil
+	}
+	var setup []Stone
+	for cell := range board.Move(to.Shape().Cells()) {
+		if from.At(cell) != to.At(cell) {
+			setup = append(setup, Stone{cell, to.At(cell)})
+		}
+	}
+	return setup
+}
+
+// Add appends a move as the node's last variation and returns its node.
+func (n *Node) Add(c board.Colour, m board.Move) *Node {
+	child := &Node{Colour: c, Move: m}
+	n.Children = append(n.Children, child)
+	return child
+}
+
+// HasMove reports whether the node holds a move.
+func (n *Node) HasMove() bool { return n.Colour != board.None }
+
+// next returns the node's main variation, or nil.
+func (n *Node) next() *Node {
+	if len(n.Children) == 0 {
+		return nil
+	}
+	return n.Children[0]
+}
+
+// Get returns a property's first value, or "".
+func (n *Node) Get(name string) string {
+	for _, p := range n.Properties {
+		if p.Name == name && len(p.Values) > 0 {
+			return p.Values[0]
+		}
+	}
+	return ""
+}
+
+// Set replaces a property, or removes it if there are no values.
+func (n *Node) Set(name string, values ...string) {
+	n.Properties = slices.DeleteFunc(n.Properties, func(p Property) bool { return p.Name == name })
+	if len(values) > 0 {
+		n.Properties = append(n.Properties, Property{name, values})
+	}
+}
+
+// Apply plays the node on a position.
+func (n *Node) Apply(pos *board.Position) error {
+	if err := n.setUp(pos); err != nil {
+		return err
+	}
+	if n.HasMove() {
+		if err := pos.Play(n.Colour, n.Move); err != nil {
+			return moveError(pos, err)
+		}
+	}
+	pos.SetToPlay(n.ToPlay)
+	return nil
+}
+
+func (n *Node) setUp(pos *board.Position) error {
+	for _, stone := range n.Setup {
+		if err := pos.Set(stone.Cell, stone.Colour); err != nil {
+			return setupError(pos, err)
+		}
+	}
+	return nil
+}
+
+func moveError(before *board.Position, err error) error {
+	return fmt.Errorf("move %d: %w", before.Moves()+1, err)
+}
+
+func setupError(before *board.Position, err error) error {
+	return fmt.Errorf("set-up before move %d: %w", before.Moves()+1, err)
+}
+
+// MainLine returns the root and then each first variation.
+func (r *Record) MainLine() []*Node {
+	var line []*Node
+	for n := r.Root; n != nil; n = n.next() {
+		line = append(line, n)
+	}
+	return line
+}
+
+// Step is one move of the main line.
+type Step struct {
+	Node *Node
+	// Before has the mover to play. After is the position just after the move.
+	Before, After board.Position
+}
+
+// Replay plays the main line and returns its moves and its last position. It
+// fails only for a record that was built by hand with an illegal move.
+func (r *Record) Replay() ([]Step, board.Position, error) {
+	var steps []Step
+	pos := board.New(r.Shape)
+	for n := r.Root; n != nil; n = n.next() {
+		if err := n.Apply(&pos); err != nil {
+			return nil, pos, err
+		}
+		if n.HasMove() {
+			before := pos
+			_ = before.Undo()
+			before.SetToPlay(n.Colour)
+			steps = append(steps, Step{n, before, pos})
+		}
+	}
+	return steps, pos, nil
+}
+
+// Position returns the position at the end of the main line. Its Undo walks
+// back through the game.
+func (r *Record) Position() (board.Position, error) {
+	_, pos, err := r.Replay()
+	return pos, err
+}
+
+// Cut ends the main line after some moves and the set-up that follows them.
+// It can also reach forward into Ahead.
+func (r *Record) Cut(moves int) error {
+	line := append(r.MainLine(), r.Ahead...)
+	end, count := 0, 0
+	for ; end < len(line) && (count < moves || !line[end].HasMove()); end++ {
+		if line[end].HasMove() {
+			count++
+		}
+	}
+	if count != moves {
+		return fmt.Errorf("cannot stop after move %d: the game has %d", moves, count)
+	}
+	for i, n := range line[:end-1] {
+		if n.next() == nil {
+			n.Children = []*Node{line[i+1]}
+		}
+	}
+	if end < len(line) {
+		r.Root.Set("RE") // the result belongs to the whole game
+	}
+	line[end-1].Children, r.Ahead = nil, nil
+	return nil
+}

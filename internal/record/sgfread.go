@@ -1,0 +1,250 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hexane/board"
+)
+
+// SGF has no number for Hex's relatives, so two private root properties name
+// the game and its size, and the version of this extension.
+const (
+	gameProperty    = "HXG"
+	versionProperty = "HXV"
+	sgfVersion      = "1"
+)
+
+var (
+	setupColours = map[string]board.Colour{"AB": board.Black, "AW": board.White, "AE": board.None}
+	// headerProperties describe the file, so the writer makes its own.
+	headerProperties = []string{"FF", "GM", "SZ", "CA", "AP", gameProperty, versionProperty}
+	// eventName matches Little Golem's tournament names, which start with the game.
+	eventName = lazyRegexp(`^([a-z0-9]+)\.(?:ch|ld|mc|cv|in|ut|tt)\.`)
+)
+
+// interpreter turns a tree of properties into moves and set-up.
+type interpreter struct {
+	// inverted is Little Golem's labelling, in which W is the first player.
+	inverted bool
+}
+
+func interpret(root *Node) (*Record, error) {
+	inverted, err := identify(root)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := sgfShape(root)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range headerProperties {
+		root.Set(name)
+	}
+	if i := slices.IndexFunc(root.Properties, isMove); i >= 0 {
+		move := &Node{Children: root.Children}
+		root.Properties = slices.DeleteFunc(root.Properties, func(p Property) bool {
+			if isMove(p) {
+				move.Properties = append(move.Properties, p)
+			}
+			return isMove(p)
+		})
+		root.Children = []*Node{move}
+	}
+	if err := (interpreter{inverted}).line(root, board.New(shape)); err != nil {
+		return nil, err
+	}
+	return &Record{Shape: shape, Root: root}, nil
+}
+
+func isMove(p Property) bool { return p.Name == "B" || p.Name == "W" }
+
+// token is a value without case or white space, since lines wrap anywhere.
+func token(value string) string { return strings.ToLower(strings.Join(strings.Fields(value), "")) }
+
+func isTwoLetters(text string) bool { return len(text) == 2 && isLetter(text[0]) && isLetter(text[1]) }
+
+// firstMove returns the label and the token of the first move from a node on.
+func firstMove(n *Node) (label, text string) {
+	for ; n != nil; n = n.next() {
+		if i := slices.IndexFunc(n.Properties, isMove); i >= 0 {
+			return n.Properties[i].Name, token(n.Properties[i].Values[0])
+		}
+	}
+	return "", ""
+}
+
+// identify refuses other games, and reports whether this is Little Golem's Hex.
+func identify(root *Node) (littleGolem bool, err error) {
+	label, text := firstMove(root)
+	event := token(root.Get("EV"))
+	fromSite := strings.Contains(token(root.Get("SO")), "littlegolem") || strings.HasPrefix(event, "hex")
+	opensLikeSite := label == "W" && isTwoLetters(text) && root.Get("AB") == ""
+	switch game := token(root.Get("GM")); game {
+	case "11":
+		return fromSite && opensLikeSite, nil
+	case "1":
+		return false, errors.New("this is a game of Go (GM[1]), not Hex (GM[11])")
+	case "":
+	default:
+		return false, fmt.Errorf("GM is %s: this is not a game of Hex (GM[11])", quote(game))
+	}
+	if game := eventName().FindStringSubmatch(event); game != nil && !strings.HasPrefix(event, "hex") {
+		return false, fmt.Errorf("this is a game of %s, not Hex", quote(game[1]))
+	}
+	if root.Get("KM") != "" || root.Get("HA") != "" || isTwoLetters(token(root.Get("AB"))) ||
+		isTwoLetters(text) && !opensLikeSite {
+		return false, errors.New("this looks like a game of Go: Hex has GM[11], or Little Golem's W first")
+	}
+	return opensLikeSite || fromSite && label == "W" && text == "resign", nil
+}
+
+func sgfShape(root *Node) (*board.Shape, error) {
+	if version := token(root.Get(versionProperty)); version != "" && version != sgfVersion {
+		return nil, fmt.Errorf("%s is %s, and this hexane reads version %s", versionProperty, quote(version), sgfVersion)
+	}
+	if named := root.Get(gameProperty); named != "" {
+		game, size, _ := strings.Cut(token(named), ":")
+		return board.ParseShape(game, size)
+	}
+	return board.ParseShape("hex", strings.Replace(token(root.Get("SZ")), ":", "x", 1))
+}
+
+// line interprets a node and all that follows it.
+func (in interpreter) line(n *Node, pos board.Position) error {
+	for {
+		if err := in.node(n, &pos); err != nil {
+			return err
+		}
+		if len(n.Children) != 1 {
+			break
+		}
+		n = n.Children[0]
+	}
+	for i, child := range n.Children {
+		if err := in.line(child, pos); err != nil {
+			if i > 0 && !errors.As(err, new(variationError)) {
+				err = variationError{err}
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+type variationError struct{ error }
+
+func (e variationError) Error() string { return "in a variation, " + e.error.Error() }
+
+func (in interpreter) colour(label string) (board.Colour, error) {
+	c, err := board.ParseColour(label)
+	if in.inverted {
+		c = c.Opponent()
+	}
+	return c, err
+}
+
+func (in interpreter) node(n *Node, pos *board.Position) error {
+	var others []Property
+	for _, p := range n.Properties {
+		var err error
+		switch colour, isSetup := setupColours[p.Name]; {
+		case isMove(p):
+			if err = in.move(n, p, pos); err != nil {
+				return moveError(pos, err)
+			}
+		case isSetup:
+			err = addStones(n, p.Values, colour, pos.Shape())
+		case p.Name == "PL":
+			n.ToPlay, err = in.colour(token(p.Values[0]))
+		case p.Name == "SZ" || p.Name == "GM":
+			err = fmt.Errorf("%s belongs in the first node", p.Name)
+		default:
+			others = append(others, p)
+		}
+		if err != nil {
+			return setupError(pos, err)
+		}
+	}
+	n.Properties = others
+	return n.Apply(pos)
+}
+
+func addStones(n *Node, values []string, colour board.Colour, shape *board.Shape) error {
+	for _, value := range values {
+		if value = token(value); value == "" {
+			continue
+		}
+		cell, err := parsePoint(shape, value)
+		if err != nil {
+			return err
+		}
+		if !cell.IsCell() {
+			return fmt.Errorf("%s is not a cell", quote(value))
+		}
+		n.Setup = append(n.Setup, Stone{cell, colour})
+	}
+	return nil
+}
+
+func parsePoint(shape *board.Shape, text string) (board.Move, error) {
+	if isTwoLetters(text) {
+		text = fmt.Sprintf("%c%d", text[0], text[1]-'a'+1)
+	}
+	return parseMove(shape, text)
+}
+
+func (in interpreter) move(n *Node, p Property, pos *board.Position) (err error) {
+	switch {
+	case n.HasMove() || len(p.Values) > 1:
+		return errors.New(`two moves in one node: a ";" is missing`)
+	case pos.Moves() >= MaxMoves:
+		return errTooLong
+	}
+	text := token(p.Values[0])
+	if text == "" {
+		text = "pass"
+	}
+	n.Colour, _ = in.colour(p.Name)
+	n.Forfeit = text == "forfeit"
+	if n.Move, err = parsePoint(pos.Shape(), text); err != nil || !n.Move.IsSwap() {
+		return err
+	}
+	// Programs disagree on the tokens, so the next mover tells which swap it was.
+	if label := nextMover(n); label != "" {
+		n.Move = board.SwapPieces
+		if label == p.Name {
+			n.Move = board.SwapSides
+		}
+	}
+	return nil
+}
+
+// nextMover returns the label of the move after a swap, or "" if it proves
+// nothing: there is none, or PL hands the turn over in so many words.
+func nextMover(swap *Node) string {
+	for n := swap; n != nil; n = n.next() {
+		if i := slices.IndexFunc(n.Properties, isMove); i >= 0 && n != swap {
+			return n.Properties[i].Name
+		}
+		if n.Get("PL") != "" {
+			break
+		}
+	}
+	return ""
+}
+
+// parseMove reads a lower-case move, with the words that only records use.
+func parseMove(shape *board.Shape, text string) (board.Move, error) {
+	switch {
+	case text == "forfeit":
+		return board.Resign, nil
+	case text == "swap" && shape.Rhombus() == shape:
+		return board.SwapPieces, nil
+	case text == "swap":
+		return board.SwapSides, nil
+	}
+	return shape.ParseMove(text)
+}

@@ -1,0 +1,142 @@
+package record
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"hexane/board"
+	"hexane/internal/plaintext"
+	"hexane/internal/version"
+)
+
+// SGF returns the game with its variations and properties, ending in a
+// newline. It has no blank line outside of comments.
+func (r *Record) SGF() string {
+	w := sgfWriter{}
+	w.text.WriteString("(;")
+	w.property("FF", "4")
+	w.property("GM", "11")
+	w.property("CA", "UTF-8")
+	w.property("AP", "hexane:"+version.Number)
+	w.property("SZ", sgfSize(r.Shape))
+	if r.Shape.Rhombus() != r.Shape {
+		w.property(versionProperty, sgfVersion)
+		w.property(gameProperty, r.Shape.Game()+":"+r.Shape.Size())
+	}
+	w.line(r.Root, board.New(r.Shape))
+	w.text.WriteString(")\n")
+	return w.text.String()
+}
+
+// sgfSize is the smallest Hex board that has all of a shape's cell names, so
+// that any Hex program can at least open the file.
+func sgfSize(shape *board.Shape) string {
+	columns, _ := shape.Grid()
+	rows := 0
+	for cell := range board.Move(shape.Cells()) {
+		row, _ := strconv.Atoi(shape.Name(cell)[1:])
+		rows = max(rows, row)
+	}
+	if columns == rows {
+		return strconv.Itoa(rows)
+	}
+	return fmt.Sprintf("%d:%d", columns, rows)
+}
+
+type sgfWriter struct {
+	text      strings.Builder
+	lineStart int
+}
+
+// wrap starts a new line if this one is full.
+func (w *sgfWriter) wrap() {
+	const width = 70
+	if w.text.Len()-w.lineStart >= width {
+		w.text.WriteByte('\n')
+		w.lineStart = w.text.Len()
+	}
+}
+
+// line writes a node, whose ";" is already there, and all that follows it.
+func (w *sgfWriter) line(n *Node, pos board.Position) {
+	for {
+		w.node(n, pos.Shape())
+		if n.Move.IsSwap() || pos.Moves() < 2 { // only an early swap can change the shape
+			_ = n.Apply(&pos)
+		}
+		if len(n.Children) != 1 {
+			break
+		}
+		n = n.Children[0]
+		w.wrap()
+		w.text.WriteByte(';')
+	}
+	for _, child := range n.Children {
+		w.wrap()
+		w.text.WriteString("(;")
+		w.line(child, pos)
+		w.text.WriteByte(')')
+	}
+}
+
+var labels = [...]string{board.Black: "B", board.White: "W"}
+
+func (w *sgfWriter) node(n *Node, shape *board.Shape) {
+	for i, stone := range n.Setup {
+		w.wrap()
+		if i == 0 || stone.Colour != n.Setup[i-1].Colour {
+			w.text.WriteString([...]string{board.None: "AE", board.Black: "AB", board.White: "AW"}[stone.Colour])
+		}
+		w.property("", shape.Name(stone.Cell))
+	}
+	if n.HasMove() {
+		w.property(labels[n.Colour], n.moveName(shape))
+	}
+	if toPlay := n.statedTurn(); toPlay != board.None {
+		w.property("PL", labels[toPlay])
+	}
+	for _, p := range n.Properties {
+		w.property(p.Name, p.Values...)
+	}
+}
+
+func (n *Node) moveName(shape *board.Shape) string {
+	if n.Forfeit {
+		return "forfeit"
+	}
+	return shape.Name(n.Move)
+}
+
+// statedTurn returns the colour for PL. A swap needs one if the next move is
+// out of turn, or it would be read back as the other form of swap.
+func (n *Node) statedTurn() board.Colour {
+	if n.ToPlay != board.None || !n.HasMove() || !n.Move.IsSwap() {
+		return n.ToPlay
+	}
+	due := n.Colour
+	if n.Move == board.SwapPieces {
+		due = due.Opponent()
+	}
+	for next := n.next(); next != nil; next = next.next() {
+		if next.HasMove() && next.Colour != due {
+			return due
+		}
+		if next.HasMove() || next.ToPlay != board.None {
+			break
+		}
+	}
+	return board.None
+}
+
+func (w *sgfWriter) property(name string, values ...string) {
+	w.text.WriteString(name)
+	for _, value := range values {
+		value = strings.ReplaceAll(plaintext.Lines(value), `\`, `\\`)
+		value = strings.ReplaceAll(value, "]", `\]`) + "]"
+		if strings.Contains(value, "(") && rootMark().MatchString(value) {
+			value = strings.ReplaceAll(value, ";", `\;`)
+		}
+		w.text.WriteString("[" + value)
+	}
+}
