@@ -1,0 +1,143 @@
+package match
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"hexane/internal/shard"
+)
+
+// Options say how a match is run, and have no bearing on its games.
+type Options struct {
+	// Concurrency is how many games are played at once.
+	Concurrency int
+	Shard       shard.Shard
+	// Out, if not empty, is the folder for the journal and the SGF files.
+	Out string
+	// Progress, if not nil, is called at the start, and after each game once it
+	// is in the journal. Warn, if not nil, hears each complaint once. Their
+	// calls never overlap.
+	Progress func(*Tally)
+	Warn     func(string)
+}
+
+// Run plays the games that the journal lacks. When the context is done or an
+// error stops the match, games in progress are dropped, and the tally, unless
+// nil, holds the finished ones.
+func Run(ctx context.Context, settings *Settings, options Options) (*Tally, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	r := &runner{Options: options, settings: settings, tally: newTally(settings, options.Shard), warned: map[string]bool{}}
+	if options.Out != "" {
+		var err error
+		if r.journal, err = openJournal(options.Out, r.tally); err != nil {
+			return nil, err
+		}
+		defer r.journal.close()
+	}
+	r.waiting = r.tally.unplayed()
+	r.progress()
+
+	games, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r.decided = cancel
+	group, games := errgroup.WithContext(games)
+	for range min(max(options.Concurrency, 1), len(r.waiting)) {
+		group.Go(func() error { return r.work(games) })
+	}
+	if err := group.Wait(); err != nil || r.tally.Finished() {
+		return r.tally, err
+	}
+	return r.tally, ctx.Err()
+}
+
+type runner struct {
+	Options
+	settings *Settings
+	decided  func()
+
+	mutex   sync.Mutex
+	waiting []fixture
+	tally   *Tally
+	journal *journal
+	warned  map[string]bool
+}
+
+// work plays one game after another, keeping its engines between them.
+func (r *runner) work(ctx context.Context) error {
+	players := make([]*player, len(r.settings.Engines))
+	for i, e := range r.settings.Engines {
+		players[i] = &player{Engine: e, settings: r.settings, warn: r.warn}
+		defer players[i].stop()
+	}
+	for f, ok := r.next(); ok && ctx.Err() == nil; f, ok = r.next() {
+		seated := [2]*player{players[f.seats[0]], players[f.seats[1]]}
+		for _, p := range players {
+			if p != seated[0] && p != seated[1] {
+				p.stop() // an idle engine would hold memory, or ponder
+			}
+		}
+		for seat, p := range seated {
+			if err := p.newGame(ctx, r.settings.engineSeed(f, seat)); ctx.Err() != nil {
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
+		game := playGame(r.settings, f, seated)
+		if ctx.Err() != nil && game.Ending.isFault() {
+			return nil // the runner itself has killed the engines
+		}
+		if err := r.finish(game); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *runner) next() (f fixture, ok bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.waiting) == 0 {
+		return f, false
+	}
+	f, r.waiting = r.waiting[0], r.waiting[1:]
+	return f, true
+}
+
+func (r *runner) finish(game Game) error {
+	if game.Ending.isFault() {
+		r.warn(game.faultLine())
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.journal != nil {
+		if err := r.journal.add(game); err != nil {
+			return err
+		}
+	}
+	r.tally.add(game)
+	if r.tally.Finished() && len(r.waiting) > 0 {
+		r.decided()
+	}
+	r.progress()
+	return nil
+}
+
+func (r *runner) progress() {
+	if r.Progress != nil {
+		r.Progress(r.tally)
+	}
+}
+
+func (r *runner) warn(text string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.Warn != nil && !r.warned[text] {
+		r.warned[text] = true
+		r.Warn(text)
+	}
+}
