@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"hexane/internal/match"
+	"hexane/internal/plaintext"
 	"hexane/internal/stats"
 )
 
@@ -163,9 +165,11 @@ func (p *matchProgress) show(tally *match.Tally) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(planned, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(10), progressbar.OptionSetPredictTime(true))
+			progressbar.OptionSetWidth(5))
 	}
-	p.bar.Describe(tally.Summary())
+	const barWidth = 40 // a line that wraps cannot be redrawn
+	columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	p.bar.Describe(plaintext.Short(tally.Summary(), max(cmp.Or(columns, 80)-barWidth, 1)))
 	_ = p.bar.Set(played) // the match matters more than its progress line
 }
 

@@ -3,6 +3,7 @@ package match
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -50,10 +52,13 @@ func openJournal(dir string, tally *Tally) (*journal, error) {
 		return nil, err
 	}
 	j := &journal{dir: dir, shape: tally.settings.shape(), lock: flock.New(filepath.Join(dir, "lock"))}
-	if locked, err := j.lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
+	// A runner that has just been killed may take a moment to let go.
+	grace, cancel := context.WithTimeout(context.Background(), time.Second/2)
+	defer cancel()
+	if _, err := j.lock.TryLockContext(grace, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another runner is using %s: each runner, and each shard, needs its own folder", dir)
+	} else if err != nil {
+		return nil, err
 	}
 	if err := j.resume(tally); err != nil {
 		j.close()
@@ -128,6 +133,13 @@ func (j *journal) writeSGF(game *Game) error {
 		return err
 	}
 	return atomicfile.Write(j.sgfPath(game), []byte(text))
+}
+
+// discard removes a journal that holds no game, so that a command which could
+// not start its engines can be mended and run on the same folder.
+func (j *journal) discard() {
+	j.file.Close()
+	_ = os.Remove(filepath.Join(j.dir, journalName)) // at worst the mended command is refused
 }
 
 func (j *journal) close() {

@@ -119,7 +119,7 @@ func TestVersion1Journal(t *testing.T) {
 	if got, want := tally.Report().String(), readText(t, "testdata/v1.txt"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if got := tally.Summary(); !strings.HasPrefix(got, "new 5-1, Elo +280 [") {
+	if got := tally.Summary(); got != "5-1 Elo +280 [-57, +776] LLR 0.74 for new" {
 		t.Errorf("the summary is %q", got)
 	}
 }

@@ -127,7 +127,7 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 
 func TestMemoryCap(t *testing.T) {
 	t.Parallel()
-	settings := newSettings(t, "hex", "5", 1, mockEngine("greedy", "hoard", "slow=0s"), mockEngine("modest"))
+	settings := newSettings(t, "hex", "5", 1, mockEngine("greedy", "hoard"), mockEngine("modest"))
 	settings.Engines[0].Memory, settings.Engines[1].Memory = 400<<20, 400<<20
 	g := mustRun(t, settings, Options{}).games[0]
 	if g.Ending != Crash || g.Seats[g.Winner].Name != "modest" || g.Seats[g.Winner].Moves == 0 {

@@ -3,11 +3,16 @@ package match
 import (
 	"context"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"hexane/internal/shard"
 )
+
+// shutdownSkew is how long a crash waits to be scored. A batch system signals
+// engines and runner together, and the engine may be the first to hear.
+const shutdownSkew = 100 * time.Millisecond
 
 // Options say how a match is run, and have no bearing on its games.
 type Options struct {
@@ -48,7 +53,11 @@ func Run(ctx context.Context, settings *Settings, options Options) (*Tally, erro
 	for range min(max(options.Concurrency, 1), len(r.waiting)) {
 		group.Go(func() error { return r.work(games) })
 	}
-	if err := group.Wait(); err != nil || r.tally.Finished() {
+	err := group.Wait()
+	if err != nil && r.journal != nil && r.tally.played == 0 {
+		r.journal.discard()
+	}
+	if err != nil || r.tally.Finished() {
 		return r.tally, err
 	}
 	return r.tally, ctx.Err()
@@ -88,8 +97,14 @@ func (r *runner) work(ctx context.Context) error {
 			}
 		}
 		game := playGame(r.settings, f, seated)
+		if game.Ending == Crash {
+			select {
+			case <-ctx.Done():
+			case <-time.After(shutdownSkew):
+			}
+		}
 		if ctx.Err() != nil && game.Ending.isFault() {
-			return nil // the runner itself has killed the engines
+			return nil // the engine was killed, through no fault of its own
 		}
 		if err := r.finish(game); err != nil {
 			return err

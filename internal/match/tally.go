@@ -89,15 +89,14 @@ func (t *Tally) Summary() string {
 			p = plus(p, t.pairs[i])
 		}
 	}
-	name := t.settings.Engines[0].Name
-	if p.Count() == 0 {
-		return name
+	line := fmt.Sprintf("%d-%d", p[1]+2*p[2], p[1]+2*p[0])
+	if p.Count() > 0 {
+		line += " Elo " + strengthOf(p).eloText()
 	}
-	line := fmt.Sprintf("%s %d-%d, Elo %s", name, p[1]+2*p[2], p[1]+2*p[0], strengthOf(p).eloText())
 	if t.tested.Count() > 0 {
-		line += fmt.Sprintf(", LLR %.2f", t.llr)
+		line += fmt.Sprintf(" LLR %.2f", t.llr)
 	}
-	return line
+	return line + " for " + t.settings.Engines[0].Name
 }
 
 func plus(a, b stats.Pairs) stats.Pairs { return stats.Pairs{a[0] + b[0], a[1] + b[1], a[2] + b[2]} }
