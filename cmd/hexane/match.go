@@ -165,7 +165,7 @@ func (p *matchProgress) show(tally *match.Tally) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(planned, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(5))
+			progressbar.OptionSetWidth(5), progressbar.OptionUseANSICodes(true))
 	}
 	const barWidth = 40 // a line that wraps cannot be redrawn
 	columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
