@@ -24,7 +24,7 @@ func init() { subcommands = append(subcommands, newMatchCommand) }
 const mostConcurrency = 1024
 
 type matchFlags struct {
-	boardFlags
+	board          boardFlags
 	entrants       entrantFlags
 	settings       match.Settings
 	options        match.Options
@@ -66,7 +66,7 @@ With --out, running the same command again resumes the match.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.entrants.register(flags)
-	f.boardFlags.register(flags)
+	f.board.register(flags)
 	flags.IntVar(&f.settings.Games, "games", 100, "games for each pairing of engines")
 	flags.BoolVar(&f.settings.Gauntlet, "gauntlet", false, "play the first engine against each other, not all against all")
 	flags.StringVar(&f.sprt, "sprt", "", "stop once the first engine is shown to be ELO0 or ELO1 ahead: `ELO0,ELO1[,ALPHA,BETA]`")
@@ -85,12 +85,12 @@ With --out, running the same command again resumes the match.`,
 
 // resolve turns the flags into settings that are fit to play.
 func (f *matchFlags) resolve(cmd *cobra.Command) error {
-	shape, err := f.shape()
+	shape, err := f.board.shape()
 	if err != nil {
 		return err
 	}
 	s, stonesGiven := &f.settings, cmd.Flags().Changed("opening-moves")
-	s.Game, s.Size, s.Swap, s.Engines = shape.Game(), shape.Size(), f.swap, f.entrants.resolve()
+	s.Game, s.Size, s.Swap, s.Engines = shape.Game(), shape.Size(), f.board.swap, f.entrants.resolve()
 	switch {
 	case f.options.Concurrency < 1 || f.options.Concurrency > mostConcurrency:
 		return usagef("--concurrency %d: want 1 to %d", f.options.Concurrency, mostConcurrency)
@@ -99,7 +99,7 @@ func (f *matchFlags) resolve(cmd *cobra.Command) error {
 	case stonesGiven && f.openings != "":
 		return usagef("--opening-moves is for generated openings, not for --openings")
 	case !stonesGiven:
-		f.openingStones = match.DefaultOpeningStones(shape, f.swap)
+		f.openingStones = match.DefaultOpeningStones(shape, f.board.swap)
 	}
 	if cmd.Flags().Changed("sprt") {
 		test, err := stats.ParseSPRT(f.sprt)

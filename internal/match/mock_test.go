@@ -173,6 +173,10 @@ func (m *mock) genmove(colour string) (string, error) {
 	for m.has("hoard") && len(m.hoard) < 32 {
 		m.hoard = append(m.hoard, slices.Repeat([]byte{1}, 16<<20))
 	}
+	if m.has("panic") {
+		fmt.Fprint(os.Stderr, strings.Repeat("thinking\n", 100))
+		panic("out of ideas")
+	}
 	if reply, ok := m.habits["say"]; ok {
 		return reply, nil
 	}

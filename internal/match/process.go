@@ -54,7 +54,7 @@ type process struct {
 	cmd           *exec.Cmd
 	stdin, stdout *os.File
 	replies       *bufio.Reader
-	stderr        tail
+	stderr        lastWords
 	// kill ends the engine and its children, and may be called again.
 	kill       func()
 	exited     chan struct{}
@@ -189,18 +189,32 @@ func (p *process) death() string {
 		return "over its memory cap of " + humanize.IBytes(uint64(p.memory))
 	}
 	how := p.cmd.ProcessState.String()
-	if words := strings.Join(strings.Fields(string(p.stderr)), " "); words != "" {
-		how += "; stderr ends: " + words
+	if words := strings.Join(strings.Fields(string(p.stderr.text)), " "); words != "" {
+		how += "; stderr: " + words
 	}
 	return how
 }
 
-// tail keeps the last bytes written to it.
-type tail []byte
+// lastWords keeps the end of an engine's stderr. After a Go panic it keeps
+// the start of that instead, since the end is only stacks and registers.
+type lastWords struct {
+	text     []byte
+	panicked bool
+}
 
-func (t *tail) Write(data []byte) (int, error) {
+func (w *lastWords) Write(data []byte) (int, error) {
 	const most = 300
-	*t = append(*t, data[max(len(data)-most, 0):]...)
-	*t = (*t)[max(len(*t)-most, 0):]
+	kept := data
+	for _, mark := range []string{"panic: ", "fatal error: "} {
+		if at := bytes.Index(data, []byte(mark)); at >= 0 && !w.panicked {
+			w.text, w.panicked, kept = nil, true, data[at:]
+		}
+	}
+	if w.panicked {
+		w.text = append(w.text, kept[:min(len(kept), most-len(w.text))]...)
+	} else {
+		w.text = append(w.text, kept[max(len(kept)-most, 0):]...)
+		w.text = w.text[max(len(w.text)-most, 0):]
+	}
 	return len(data), nil
 }

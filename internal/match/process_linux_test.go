@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -126,6 +128,9 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 }
 
 func TestMemoryCap(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector's own memory is over the cap")
+	}
 	t.Parallel()
 	settings := newSettings(t, "hex", "5", 1, mockEngine("greedy", "hoard"), mockEngine("modest"))
 	settings.Engines[0].Memory, settings.Engines[1].Memory = 400<<20, 400<<20

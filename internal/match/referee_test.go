@@ -18,7 +18,8 @@ func TestVerdicts(t *testing.T) {
 		ending Ending
 		detail string
 	}{
-		{"crash=genmove", Crash, "exit status 3; stderr ends: last words"},
+		{"crash=genmove", Crash, "exit status 3; stderr: last words"},
+		{"panic", Crash, "stderr: panic: out of ideas"},
 		{"crash=play", Crash, `died on "play black`},
 		{"hang=genmove", Stall, `no reply to "genmove`},
 		{"slow=1100ms", OnTime, "with 1.000 s left"},

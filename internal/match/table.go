@@ -24,7 +24,7 @@ func (r Report) String() string {
 	fmt.Fprintln(table, "engine\twins\t"+strengthHeading)
 	faults := 0
 	for _, e := range r.Engines {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", e.Name, e.Record.text(), e.row())
+		fmt.Fprintf(table, "%s\t%s\t%s\n", e.Name, e.text(), e.row())
 		faults += e.Faults
 	}
 	if len(r.Pairings) > 1 {
