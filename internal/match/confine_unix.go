@@ -30,10 +30,12 @@ func startConfined(cmd *exec.Cmd, memory int64) (kill func(), err error) {
 		_ = guard.Wait()
 	}
 	if memory > 0 {
-		// The data limit counts writable memory. The address-space limit would
-		// also count what the Go and Java runtimes merely reserve. If ulimit
-		// fails, a lower limit is already in force.
-		script := fmt.Sprintf(`ulimit -d %d 2>/dev/null; exec "$@"`, memory>>10)
+		// The cap itself is on resident memory, which is polled. This stops a
+		// runaway between polls. It limits writable memory, not the address space
+		// that the Go runtime reserves, and allows for stacks and arenas that are
+		// never touched. If ulimit fails, a lower limit is already in force.
+		const untouchedKiB = 512 << 10
+		script := fmt.Sprintf(`ulimit -d %d 2>/dev/null; exec "$@"`, memory>>10+untouchedKiB)
 		cmd.Path, cmd.Args = shell, append([]string{shell, "-c", script, shell}, cmd.Args...)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: guard.Process.Pid}

@@ -56,7 +56,7 @@ type mock struct {
 	habits map[string]string
 	pos    board.Position
 	random *rand.Rand
-	hoard  [][]byte
+	hoard  []byte
 }
 
 func mockEngine(name string, habits ...string) Engine {
@@ -170,8 +170,9 @@ func (m *mock) genmove(colour string) (string, error) {
 	if pause, err := time.ParseDuration(m.habits["slow"]); err == nil {
 		time.Sleep(pause)
 	}
-	for m.has("hoard") && len(m.hoard) < 32 {
-		m.hoard = append(m.hoard, slices.Repeat([]byte{1}, 16<<20))
+	if m.has("hoard") {
+		m.hoard = slices.Repeat([]byte{1}, 128<<20)
+		time.Sleep(time.Hour)
 	}
 	if m.has("panic") {
 		fmt.Fprint(os.Stderr, strings.Repeat("thinking\n", 100))

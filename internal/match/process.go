@@ -122,8 +122,7 @@ func (p *process) close() {
 	p.abort()
 }
 
-// watchMemory backs up the kernel's limit, which a Go program can overshoot
-// by mapping memory over address space that it has reserved.
+// watchMemory kills the engine once it and its children hold more than its cap.
 func (p *process) watchMemory() {
 	ticker := time.NewTicker(memoryPoll)
 	defer ticker.Stop()

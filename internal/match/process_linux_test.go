@@ -133,9 +133,10 @@ func TestMemoryCap(t *testing.T) {
 	}
 	t.Parallel()
 	settings := newSettings(t, "hex", "5", 1, mockEngine("greedy", "hoard"), mockEngine("modest"))
-	settings.Engines[0].Memory, settings.Engines[1].Memory = 400<<20, 400<<20
+	settings.Engines[0].Memory, settings.Engines[1].Memory = 64<<20, 64<<20
 	g := mustRun(t, settings, Options{}).games[0]
-	if g.Ending != Crash || g.Seats[g.Winner].Name != "modest" || g.Seats[g.Winner].Moves == 0 {
+	if g.Ending != Crash || !strings.Contains(g.Detail, "over its memory cap of 64 MiB") ||
+		g.Seats[g.Winner].Name != "modest" || g.Seats[g.Winner].Moves == 0 {
 		t.Errorf("%+v", g)
 	}
 }
