@@ -80,6 +80,7 @@ func TestReadOpenings(t *testing.T) {
 	shape, path := mustShape(t, "hex", "3"), filepath.Join(t.TempDir(), "book")
 	for text, want := range map[string]string{
 		"\ufeffa1 B2\r\n\r\nc1\r\n":                            "a1 b2|c1",
+		"First moves\nb2\n\"C1\"\n# more\n1. a1\nb2\n\n":       "b2|c1|a1|b2",
 		"(;GM[11]SZ[3];B[a1];W[b2])(;GM[11]SZ[3];B[c1])":       "a1 b2|c1",
 		"https://hexworld.org/board/#3c1,b1:sb2\na1 swap b2\n": "b1 swap-pieces b2|a1 swap-pieces b2",
 	} {
@@ -92,6 +93,7 @@ func TestReadOpenings(t *testing.T) {
 		"":                           "no game found",
 		"a1\nb1 b1\n":                "opening 2",
 		"a1 b1 a2 b2 a3":             "already over",
+		"a1\noops\nb1":               `unknown move "oops"`,
 		"a1 pass":                    "pass is not a legal move",
 		"(;GM[11]SZ[5];B[a1])":       "it is for hex 5",
 		"(;GM[11]SZ[3];W[a1])":       "Black first",
