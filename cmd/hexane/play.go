@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hexane/board"
+	"hexane/internal/game"
+)
+
+func init() { subcommands = append(subcommands, newPlayCommand) }
+
+type playFlags struct {
+	engineFlags
+	colour, save string
+	handicap     int
+	ponder       bool
+}
+
+const mostHandicap = 9
+
+func newPlayCommand() *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play [RECORD]",
+		Short: "Play a game against the engine in the terminal",
+		Long: `Play a game against the engine in the terminal, from the empty board or from
+the end of RECORD: a file, a link or a move list. At the prompt:
+
+` + playHelp(),
+		Example: `  hexane play --size 9 --level medium
+  hexane play --colour white --swap --move-time 1s
+  hexane play --handicap 2 --save game.sgf
+  hexane play --game unlur --size 5
+  hexane play game.sgf`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	f.register(flags)
+	flags.StringVar(&f.colour, "colour", "", "your colour, black or white (default: the side to move)")
+	flags.StringVar(&f.colour, "color", "", "the same as --colour")
+	_ = flags.MarkHidden("color") // fails only for a flag that does not exist
+	flags.IntVar(&f.handicap, "handicap", 0, "place `N` stones of your own before the game starts")
+	flags.StringVar(&f.save, "save", "", "write the game to this SGF `FILE` on leaving")
+	flags.BoolVar(&f.ponder, "ponder", false, "let the engine search on your time")
+	return cmd
+}
+
+func (f *playFlags) run(cmd *cobra.Command, args []string) error {
+	settings := game.Settings{MoveTime: f.limits().MoveTime, Playouts: f.playouts, Swap: f.swap, Ponder: f.ponder}
+	var err error
+	if settings.Search, err = f.options(); err != nil {
+		return err
+	}
+	log, err := f.logger()
+	if err != nil {
+		return err
+	}
+	if err := checkOutputs(args, f.save); err != nil {
+		return err
+	}
+	start, err := f.start(cmd, args)
+	if err != nil {
+		return err
+	}
+	t := &table{game: game.New(start, settings), out: cmd.OutOrStdout(), handicap: f.handicap, inputs: args, log: log}
+	defer t.game.Rest()
+	colour := start.ToPlay()
+	if f.colour != "" {
+		if colour, err = board.ParseColour(f.colour); err != nil {
+			return usagef("--colour: %w", err)
+		}
+	}
+	t.began = t.game.ColourOf(colour) // a trade of colours is its own inverse
+	err = t.run(cmd.Context(), os.Stdin)
+	if f.save != "" && t.game.Position().Moves() > 0 {
+		return errors.Join(err, t.save(f.save))
+	}
+	return err
+}
+
+// start returns the position that play starts from.
+func (f *playFlags) start(cmd *cobra.Command, args []string) (start board.Position, err error) {
+	if len(args) > 0 && args[0] == "-" {
+		return start, usagef("the record cannot come from stdin, since the moves do")
+	}
+	found := false
+	reader := positionFlags{flags: f.flags, wrapped: true}
+	err = reader.each(cmd, args, &f.boardFlags, func(g inputGame) error {
+		if found {
+			return usagef("%s: there is more than one game to continue", g.name)
+		}
+		start, found = g.position, true
+		return nil
+	})
+	switch {
+	case err != nil || f.handicap == 0:
+		return start, err
+	case f.handicap < 0 || f.handicap > mostHandicap:
+		return start, usagef("--handicap %d: want 0 to %d", f.handicap, mostHandicap)
+	case len(args) > 0:
+		return start, usagef("--handicap is for a new game, not for a record")
+	case f.swap || start.InContract():
+		return start, usagef("--handicap cannot be combined with the swap rule or a contract, which even the game out")
+	}
+	return start, nil
+}
