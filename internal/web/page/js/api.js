@@ -1,0 +1,84 @@
+// The server's JSON API (docs/browser.md). Calls wait out a busy or absent server.
+
+import { notify } from './dom.js';
+
+// Refusal is the server's word on a request that trying again will not mend.
+export class Refusal extends Error {}
+
+const AWAY = 'hexane is not answering. Your game is safe in the address bar, and goes on when the server is back.';
+const BUSY = 'The engine is busy with other searches. Waiting for a turn…';
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function call(path, { body, signal, quiet, read = (response) => response.json() } = {}) {
+  let waited = false;
+  try {
+    for (;;) {
+      let trouble = BUSY;
+      try {
+        const response = await fetch(`api/${path}`, { method: body === undefined ? 'GET' : 'POST', body, signal });
+        if (response.ok) return await read(response);
+        if (response.status !== 503) {
+          const reply = await response.json().catch(() => ({}));
+          throw new Refusal(reply.error ?? `the server answered ${response.status}`);
+        }
+      } catch (error) {
+        if (!(error instanceof TypeError)) throw error; // fetch reports a lost connection as a TypeError
+        trouble = AWAY;
+      }
+      signal?.throwIfAborted();
+      if (!quiet) {
+        waited = true;
+        notify(trouble);
+      }
+      await pause(1000);
+    }
+  } finally {
+    if (waited) notify();
+  }
+}
+
+const post = (path, request, options) => call(path, { body: JSON.stringify(request), ...options });
+
+// report shows why a call failed, unless the page itself called it off.
+export function report(error) {
+  if (error.name === 'AbortError') return;
+  if (!(error instanceof Refusal)) throw error;
+  notify(error.message);
+}
+
+export const info = () => call('info');
+
+const shapes = new Map();
+
+export async function shape(game, size = '') {
+  const query = String(new URLSearchParams({ game, size }));
+  if (!shapes.has(query)) shapes.set(query, await call(`shape?${query}`));
+  return shapes.get(query);
+}
+
+export const position = (request, signal) => post('position', request, { signal });
+
+export const move = (request, signal) => post('move', request, { signal });
+
+// analyze calls onResult with each result of a search as it arrives.
+export function analyze(request, { signal, quiet }, onResult) {
+  const read = async (response) => {
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = '';
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      signal.throwIfAborted();
+      const lines = (rest + part.value).split('\n');
+      rest = lines.pop();
+      if (!lines.length) continue;
+      const result = JSON.parse(lines.at(-1));
+      if (result.error) throw new Refusal(result.error);
+      onResult(result);
+    }
+  };
+  return post('analyze', request, { signal, quiet, read });
+}
+
+export const importRecord = (body, query) => call(`import?${new URLSearchParams(query)}`, { body });
+
+export const sgf = (record) => post('sgf', record, { read: (response) => response.blob() });

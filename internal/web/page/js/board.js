@@ -1,0 +1,97 @@
+// Draws a shape and its stones in an <svg>. css/board.css gives them their look.
+
+import { set, svg } from './dom.js';
+import { UNIT, along, band, hexagon, layOut, pairs, pointList, touching } from './geometry.js';
+import { COLOURS } from './words.js';
+
+const lines = (segments) => segments.map((segment) => `M${pointList(segment)}`).join('');
+
+export class Board {
+  // cells maps a name to its place and its elements.
+  cells = new Map();
+
+  // A picture is a board that only illustrates: it has no coordinates and no roles.
+  constructor(root, { picture = false } = {}) {
+    this.root = root;
+    this.picture = picture;
+  }
+
+  draw(shape, turned = false) {
+    Object.assign(this, { shape, turned });
+    const layout = layOut(shape, turned, !this.picture);
+    const [outer, inner] = [hexagon(layout.flatTop, 1), hexagon(layout.flatTop, 0.86)];
+    this.cells = new Map(layout.cells.map((cell) => [cell.name, { ...cell, ...this.#cell(cell, outer, inner) }]));
+
+    const rows = [...Map.groupBy(this.cells.values(), (cell) => cell.row).values()];
+    const bands = shape.borders.map((_, i) => band(layout, i));
+    const { x, y, width, height } = layout.box;
+    this.links = svg('path', { class: 'links' });
+    set(this.root, { viewBox: [x, y, width, height].join(' '), 'data-shape': `${shape.game} ${shape.size}` });
+    this.root.replaceChildren(
+      svg('g', { 'aria-hidden': true },
+        ...bands.map((parts, i) => this.#border(parts, i)),
+        svg('path', { class: 'seams', d: lines(bands.flatMap((parts) => parts.seams)) }),
+        ...layout.labels.map((label) => svg('text', { class: 'coordinate', x: label.x, y: label.y }, label.text))),
+      ...rows.map((row) => svg('g', { role: !this.picture && 'row' }, ...row.map((cell) => cell.node))),
+      this.links,
+    );
+  }
+
+  #cell({ name, x, y }, outer, inner) {
+    const tint = svg('polygon', { class: 'tint', points: inner });
+    const text = svg('text', { 'aria-hidden': true });
+    const node = svg('g', { class: 'cell', 'data-cell': name, role: !this.picture && 'gridcell', transform: `translate(${x} ${y})` },
+      svg('polygon', { class: 'tile', points: outer }),
+      tint,
+      svg('g', { class: 'stone' }, svg('circle', { class: 'disc', r: 0.39 * UNIT }), svg('circle', { class: 'ring', r: 0.24 * UNIT })),
+      svg('circle', { class: 'dot', r: 0.1 * UNIT }),
+      text);
+    return { node, tint, text };
+  }
+
+  // Borders that serve the same goal get the same mark: dots, or else diamonds.
+  #border({ triangles, marks }, index) {
+    const { borders, goals } = this.shape;
+    const { owner } = borders[index];
+    const goal = goals.filter(({ colour }) => !owner || colour === owner).findIndex((g) => g.borders.includes(index));
+    const mark = ({ x, y }) => (goal % 2
+      ? svg('path', { class: 'mark', d: `M${x} ${y - 4.6}l4.6 4.6-4.6 4.6-4.6-4.6Z` })
+      : svg('circle', { class: 'mark', cx: x, cy: y, r: 3 }));
+    return svg('g', { class: 'border', 'data-owner': owner ?? `shared-${goal % 2}` },
+      ...triangles.map((triangle) => svg('polygon', { points: pointList(triangle) })),
+      ...marks.map(mark));
+  }
+
+  // show puts a position on the board. If playable, its legal cells invite a stone.
+  show(position, playable = false) {
+    const stones = new Map(['black', 'white'].flatMap((colour) => position[colour].map((name) => [name, colour])));
+    const [legal, chain] = [new Set(position.legal), new Set(position.chain)];
+    set(this.root, { 'data-next': playable && position.stone, 'data-won': chain.size > 0 });
+    for (const [name, { node }] of this.cells) {
+      const stone = stones.get(name);
+      const closed = !stone && !position.winner && !legal.has(name);
+      const last = name === position.last;
+      const words = [name, stone ? COLOURS[stone] : closed ? 'closed' : 'empty', last && 'last move', chain.has(name) && 'deciding chain'];
+      set(node, {
+        'data-stone': stone,
+        'data-open': legal.has(name),
+        'data-closed': closed,
+        'data-last': last,
+        'data-chain': chain.has(name),
+        'aria-label': !this.picture && words.filter(Boolean).join(', '),
+      });
+    }
+    const linked = pairs(position.chain.map((name) => this.cells.get(name))).filter(([a, b]) => touching(a, b));
+    set(this.links, { d: lines(linked.map(([a, b]) => [along(a, b, 0.38), along(b, a, 0.38)])) });
+  }
+
+  // annotate replaces the marks on cells. Each is {kind, strength, text, ghost}, by cell name.
+  annotate(marks = new Map()) {
+    for (const [name, { node, tint, text }] of this.cells) {
+      const mark = marks.get(name) ?? {};
+      set(node, { 'data-mark': mark.kind, 'data-ghost': mark.ghost });
+      set(tint, { 'fill-opacity': mark.strength?.toFixed(2) });
+      if (text.textContent !== (mark.text ?? '')) text.textContent = mark.text ?? '';
+    }
+  }
+}

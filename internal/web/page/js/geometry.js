@@ -1,0 +1,112 @@
+// Where to draw things, worked out from the server's shape: its cells and the
+// points outside them that each border covers. Neighbours are UNIT apart.
+
+export const UNIT = 40;
+
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+export const along = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+const middle = (points) => ({ x: mean(points.map((p) => p.x)), y: mean(points.map((p) => p.y)) });
+const same = (a, b) => distance(a, b) < UNIT / 10;
+
+export const touching = (a, b) => Math.abs(distance(a, b) - UNIT) < UNIT / 10;
+export const pairs = (list) => list.flatMap((a, i) => list.slice(i + 1).map((b) => [a, b]));
+export const pointList = (points) => points.map((p) => `${p.x.toFixed(2)},${p.y.toFixed(2)}`).join(' ');
+
+// layOut places a shape, turned 30° clockwise if asked. That stands a rhombus
+// on end with Red's sides still above and below, which suits a phone.
+export function layOut(shape, turned, labelled) {
+  const [sin, cos] = turned ? [0.5, Math.sqrt(3) / 2] : [0, 1];
+  const place = ({ x, y }) => ({ x: UNIT * (x * cos - y * sin), y: UNIT * (x * sin + y * cos) });
+  const cells = shape.cells.map((cell) => ({
+    name: cell.name,
+    column: cell.name.charCodeAt(0),
+    row: Number(cell.name.slice(1)),
+    ...place(cell),
+  }));
+  const outsides = shape.borders.map((border) => border.outside.map(place));
+  const up = place(shape.upright ? { x: 0, y: -1 } : { x: -0.5, y: -Math.sqrt(3) / 2 });
+  const labels = labelled ? coordinates(cells, up, place({ x: -1, y: 0 }), shape.upright) : [];
+  const rim = shape.upright ? levelled(cells, 0.87) : (point) => point;
+  const shown = shape.upright ? labels.map(levelled(cells, 1.2)) : labels;
+  return { cells, outsides, rim, labels: shown, flatTop: shape.upright !== turned, box: bounds([...outsides.flat().map(rim), ...shown]) };
+}
+
+// levelled moves points that zigzag above or below the cells onto a straight line.
+function levelled(cells, gap) {
+  const ys = cells.map((cell) => cell.y);
+  const [top, bottom] = [Math.min(...ys), Math.max(...ys)];
+  return (point) => ({ ...point, y: point.y < top - 1 ? top - gap * UNIT : point.y > bottom + 1 ? bottom + gap * UNIT : point.y });
+}
+
+function bounds(points) {
+  const margin = UNIT / 4;
+  const [xs, ys] = [points.map((p) => p.x), points.map((p) => p.y)];
+  const [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
+  return { x, y, width: Math.max(...xs) + margin - x, height: Math.max(...ys) + margin - y };
+}
+
+// coordinates names each column beyond an end that is level with the others, and each row on its left.
+function coordinates(cells, up, left, upright) {
+  const beyond = (cell, step, times, text) => ({ x: cell.x + step.x * times, y: cell.y + step.y * times, text });
+  const labels = [];
+  for (const column of Map.groupBy(cells, (cell) => cell.column).values()) {
+    const [top] = column;
+    labels.push(top.row === 1 ? beyond(top, up, 1.36, top.name[0]) : beyond(column.at(-1), up, -1.36, top.name[0]));
+  }
+  for (const row of Map.groupBy(cells, (cell) => cell.row).values()) {
+    const first = row.reduce((a, b) => (b.column < a.column ? b : a));
+    labels.push(beyond(first, left, upright ? 1.25 : 1.42, first.row));
+  }
+  return labels.filter((label) => cells.every((cell) => distance(cell, label) > 1.1 * UNIT));
+}
+
+export function hexagon(flatTop, scale) {
+  const radius = (scale * UNIT) / Math.sqrt(3);
+  return pointList([0, 1, 2, 3, 4, 5].map((i) => {
+    const angle = ((i + (flatTop ? 0 : 0.5)) * Math.PI) / 3;
+    return { x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
+  }));
+}
+
+// band returns one border as triangles between the centres of its points and
+// of the cells beside them, the seams where it meets the next border, and
+// places for marks. The cells, drawn on top, hide the inner half.
+export function band({ cells, outsides, rim }, index) {
+  const own = outsides[index];
+  const foreign = outsides.filter((points) => points !== own).flat();
+  const shared = (point) => foreign.some((p) => same(p, point));
+  const [triangles, seams, marks] = [[], [], []];
+  for (const point of own) {
+    const edge = rim(point);
+    const beside = cells.filter((cell) => touching(cell, point));
+    for (const [a, b] of pairs(beside)) if (touching(a, b)) triangles.push([edge, a, b]);
+    for (const cell of beside) {
+      const flanks = (p) => touching(p, point) && touching(p, cell);
+      for (const next of own.filter(flanks)) triangles.push([edge, rim(next), cell]);
+      if (shared(point)) {
+        seams.push([cell, edge]);
+        continue;
+      }
+      for (const next of foreign.filter((p) => flanks(p) && !own.some((q) => same(p, q)))) {
+        const half = along(edge, rim(next), 0.5);
+        triangles.push([edge, half, cell]);
+        seams.push([cell, half]);
+      }
+    }
+    if (beside.length > 1) marks.push(along(point, middle(beside), 0.24 * UNIT / distance(point, middle(beside))));
+  }
+  return { triangles, seams, marks };
+}
+
+// neighbourTowards returns the cell that an arrow key leads to: the nearest in the next column or row.
+export function neighbourTowards(cells, from, columns, rows) {
+  const next = cells.filter((cell) => (columns ? cell.column === from.column + columns : cell.row === from.row + rows));
+  const drift = (cell) => Math.abs(columns ? cell.row - from.row : cell.column - from.column);
+  return next.filter((cell) => drift(cell) <= 1).sort((a, b) => drift(a) - drift(b))[0] ?? from;
+}
+
+export function centreCell(cells) {
+  const centre = middle(cells);
+  return cells.reduce((a, b) => (distance(b, centre) < distance(a, centre) ? b : a));
+}

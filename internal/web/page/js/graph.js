@@ -1,0 +1,89 @@
+// Red's winning chance along the line shown. Short searches fill it in, and live analysis refines it.
+
+import * as api from './api.js';
+import { $, set, svg } from './dom.js';
+import { pointList } from './geometry.js';
+import { info, known, positionAt, request, state, subscribe, update, view } from './store.js';
+import { COLOURS, percent } from './words.js';
+
+const [WIDTH, HEIGHT, MARGIN] = [320, 84, 6];
+const SECONDS_A_POINT = 0.15;
+
+// noteValue keeps a search's verdict from Red's side, unless a proof or a deeper search came before it.
+export function noteValue(facts, { proven, winrate, to_play: toPlay, playouts }) {
+  if (facts.value?.proven || (!proven && facts.value?.playouts > playouts)) return;
+  const black = proven ? Number(proven === 'black') : toPlay === 'black' ? winrate : 1 - winrate;
+  facts.value = { black, proven, playouts };
+}
+
+const spacing = (line) => (WIDTH - 2 * MARGIN) / Math.max(line.length - 1, 10);
+
+export function drawGraph() {
+  const line = state.node.line();
+  const x = (depth) => MARGIN + depth * spacing(line);
+  const y = (share) => MARGIN + (1 - share) * (HEIGHT - 2 * MARGIN);
+  const points = line.flatMap((node) => {
+    const { value, position } = known(node);
+    // During a contract nobody is Red yet.
+    return value && !position?.contract ? [{ x: x(node.depth), y: y(value.black), node, ...value }] : [];
+  });
+  const area = (colour, top) => svg('svg', { y: top, height: HEIGHT / 2, viewBox: `0 ${top} ${WIDTH} ${HEIGHT / 2}` },
+    svg('polygon', {
+      class: 'area',
+      'data-colour': colour,
+      points: pointList([{ x: points[0].x, y: y(0.5) }, ...points, { x: points.at(-1).x, y: y(0.5) }]),
+    }));
+  const here = points.find((point) => point.node === state.node);
+  const cursor = x(state.node.depth);
+  $('graph').replaceChildren(
+    svg('text', { x: MARGIN, y: 14 }, COLOURS.black),
+    svg('text', { x: MARGIN, y: HEIGHT - 7 }, COLOURS.white),
+    ...(points.length ? [area('black', 0), area('white', HEIGHT / 2)] : []),
+    svg('path', { class: 'even', d: `M0 ${y(0.5)}H${WIDTH}` }),
+    svg('path', { class: 'cursor', d: `M${cursor} 0V${HEIGHT}` }),
+    svg('polyline', { class: 'curve', points: pointList(points) }),
+    ...points.filter((point) => point.proven).map((point) =>
+      svg('rect', { class: 'proof', 'data-colour': point.proven, x: point.x - 2.5, y: point.y - 2.5, width: 5, height: 5 })),
+    ...(here ? [svg('circle', { class: 'here', cx: here.x, cy: here.y, r: 3.5 })] : []),
+  );
+  set($('graph'), {
+    'data-points': points.length,
+    'aria-valuemax': line.length - 1,
+    'aria-valuenow': state.node.depth,
+    'aria-valuetext': `Move ${state.node.depth}`,
+    'aria-description': here && `Red ${percent(here.black)}`,
+  });
+}
+
+// fill works back from the end, where searches are quickest and the game was decided.
+async function fill(signal) {
+  for (const node of state.node.line().reverse()) {
+    const facts = known(node);
+    if (facts.value || node === state.node) continue;
+    const { contract, winner } = await positionAt(node, signal);
+    if (contract) continue;
+    const note = (result) => noteValue(facts, result);
+    const seconds = Math.min(SECONDS_A_POINT, info.max_seconds);
+    if (winner) note({ proven: winner });
+    else await api.analyze({ ...request(node), seconds }, { signal, quiet: true }, note);
+    drawGraph();
+  }
+}
+
+subscribe(() => {
+  if (state.mode !== 'analyse') return;
+  drawGraph();
+  fill(view.signal).catch(api.report);
+});
+
+function seek(event) {
+  if (!(event.buttons & 1)) return;
+  const line = state.node.line();
+  const { left, width } = $('graph').getBoundingClientRect();
+  const depth = Math.round((((event.clientX - left) / width) * WIDTH - MARGIN) / spacing(line));
+  const node = line[Math.max(0, Math.min(depth, line.length - 1))];
+  if (node !== state.node) update({ node }, 'replace');
+}
+
+$('graph').addEventListener('pointerdown', seek);
+$('graph').addEventListener('pointermove', seek);

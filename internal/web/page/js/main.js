@@ -1,0 +1,18 @@
+// Starts the page. Each module subscribes to the store as it loads, and they
+// are told of a change in this order: the layout first, since the board is fitted to it.
+
+import './modes.js';
+import './table.js';
+import './status.js';
+import './settings.js';
+import './play.js';
+import './moves.js';
+import './analysis.js';
+import './records.js';
+
+import { report } from './api.js';
+import { notify, onClick } from './dom.js';
+import { start } from './store.js';
+
+onClick('notice-close', notify);
+start().catch(report);
