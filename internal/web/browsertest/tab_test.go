@@ -1,0 +1,197 @@
+package browsertest
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"hexane/internal/game"
+	"hexane/internal/web"
+	"hexane/search"
+)
+
+// patience is the longest wait for the page, on however loaded a machine.
+const patience = 30 * time.Second
+
+// tab is the page, with a server of its own.
+type tab struct {
+	*testing.T
+	ctx        context.Context
+	address    string
+	stopServer func()
+}
+
+// open shows the page at a fragment such as "#size=5". An exception or a
+// breach of the content security policy on it fails the test.
+func open(t *testing.T, fragment string) *tab {
+	t.Helper()
+	ctx, leave := context.WithCancel(browser(t))
+	p := &tab{T: t, ctx: ctx, address: "127.0.0.1:0"}
+	p.startServer()
+	p.do(chromedp.EmulateViewport(900, 720))
+
+	var watching sync.WaitGroup
+	messages := chromedp.Console(ctx)
+	watching.Go(func() {
+		for message, err := range messages {
+			if err != nil {
+				return
+			}
+			if message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy") {
+				t.Errorf("on the page: %s", message.Text)
+			}
+		}
+	})
+	t.Cleanup(func() { leave(); watching.Wait(); p.stopServer() })
+	// The query makes it a new page even if the port is the last one's.
+	p.do(chromedp.Navigate(fmt.Sprintf("http://%s/?%d%s", p.address, time.Now().UnixNano(), fragment)))
+	p.settle()
+	return p
+}
+
+func (p *tab) startServer() {
+	listener, err := net.Listen("tcp", p.address)
+	if err != nil {
+		p.Fatal(err)
+	}
+	p.address = listener.Addr().String()
+	ctx, stop := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		engine := game.Settings{Search: search.Options{Threads: 1, Memory: 64 << 20, Seed: 1, Level: search.Easy}, Playouts: 300}
+		if err := web.Serve(ctx, listener, web.Options{Engine: engine, MaxTime: 50 * time.Millisecond}); err != nil {
+			p.Error(err)
+		}
+	})
+	p.stopServer = func() { stop(); serving.Wait() }
+}
+
+func run[T any](p *tab, action chromedp.Action[T]) T {
+	p.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		p.Fatal(err)
+	}
+	return value
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	run(p, chromedp.Steps(actions...))
+}
+
+func eval[T any](p *tab, format string, args ...any) T {
+	p.Helper()
+	return run(p, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
+}
+
+// await waits for an element that matches a selector.
+func (p *tab) await(selector string) {
+	p.Helper()
+	p.awaitTrue(fmt.Sprintf("document.querySelector(%q)", selector))
+}
+
+func (p *tab) awaitTrue(condition string) {
+	p.Helper()
+	const poll = `(async () => {
+		for (let i = 0; i < 50 && !(%[1]s); i++) await new Promise((wake) => setTimeout(wake, 10));
+		return Boolean(%[1]s);
+	})()`
+	for deadline := time.Now().Add(patience); !eval[bool](p, poll, condition); {
+		if time.Now().After(deadline) {
+			p.Fatalf("still waiting for %s at %s; the page says %q, %q",
+				condition, eval[string](p, "location.hash"), p.text("#headline"), p.text("#notice-text"))
+		}
+	}
+}
+
+// settle waits until the page shows its state and the engine has replied.
+func (p *tab) settle() {
+	p.Helper()
+	p.await(`body[data-ready] #status:not([data-thinking])`)
+}
+
+// centre returns where an element is on the screen, having scrolled to it.
+func (p *tab) centre(selector string) (x, y float64) {
+	p.Helper()
+	p.await(selector + ":not([disabled], [hidden])")
+	at := eval[[2]float64](p, `{
+		const node = document.querySelector(%q);
+		node.scrollIntoView({block: 'nearest'});
+		const box = node.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2];
+	}`, selector)
+	return at[0], at[1]
+}
+
+func (p *tab) click(selector string) {
+	p.Helper()
+	p.do(chromedp.MouseClickXY(p.centre(selector)))
+}
+
+func cell(name string) string { return fmt.Sprintf(`#board [data-cell=%q]`, name) }
+
+// play clicks cells in turn.
+func (p *tab) play(names ...string) {
+	p.Helper()
+	for _, name := range names {
+		p.click(cell(name))
+		p.settle()
+	}
+}
+
+func (p *tab) choose(group, value string) {
+	p.Helper()
+	p.click(fmt.Sprintf(`#%s [data-value=%q]`, group, value))
+}
+
+func (p *tab) press(keys ...string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
+}
+
+func (p *tab) text(selector string) string {
+	p.Helper()
+	return eval[string](p, "document.querySelector(%q).textContent", selector)
+}
+
+func (p *tab) awaitText(selector, part string) {
+	p.Helper()
+	p.awaitTrue(fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q)", selector, part))
+}
+
+// cells returns the names of the cells that match a selector, sorted.
+func (p *tab) cells(selector string) []string {
+	p.Helper()
+	return eval[[]string](p, `[...document.querySelectorAll(%q)].map((cell) => cell.dataset.cell).sort()`, "#board .cell"+selector)
+}
+
+func (p *tab) wantCells(selector, want string) {
+	p.Helper()
+	if got := p.cells(selector); !slices.Equal(got, strings.Fields(want)) {
+		p.Fatalf("cells %s are %v, want [%s]", selector, got, want)
+	}
+}
+
+// wantStones waits for the page to settle, and checks both colours.
+func (p *tab) wantStones(red, blue string) {
+	p.Helper()
+	p.settle()
+	p.wantCells("[data-stone=black]", red)
+	p.wantCells("[data-stone=white]", blue)
+}
+
+// field returns part of the page's address.
+func (p *tab) field(name string) string {
+	p.Helper()
+	return eval[string](p, `new URLSearchParams(location.hash.slice(1).replaceAll('+', '%%2B')).get(%q) ?? ''`, name)
+}
