@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,11 +62,11 @@ type Result struct {
 	// PV is a line of best play that starts with Move. It may stop once
 	// virtual connections decide the game.
 	PV []board.Move
-	// Winning and Losing are the moves proved so, in order of cell. Unless it
-	// is cut short, SolveAll puts every legal move in one of them.
-	Winning, Losing []board.Move
-	Nodes           int64
-	Elapsed         time.Duration
+	// Winning, Losing and Unsolved share out the legal moves, in order of cell.
+	// Solve stops at one winning move, and its progress leaves all three empty.
+	Winning, Losing, Unsolved []board.Move
+	Nodes                     int64
+	Elapsed                   time.Duration
 }
 
 // Solver solves positions of any shape, one at a time, and keeps its table
@@ -108,13 +109,15 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 		}
 	})
 	result := r.result()
+	result.Unsolved = pos.Legal()
 	switch root.numbers {
 	case won:
 		result.Winner = pos.ToPlay()
 		s.addLine(&result, pos, fromCell(s.shape, root.best))
 		result.Winning = []board.Move{result.Move}
+		result.Unsolved = slices.DeleteFunc(result.Unsolved, func(m board.Move) bool { return m == result.Move })
 	case lost:
-		result.Winner, result.Losing = pos.ToPlay().Opponent(), pos.Legal()
+		result.Winner, result.Losing, result.Unsolved = pos.ToPlay().Opponent(), result.Unsolved, nil
 		s.addLine(&result, pos, fromCell(s.shape, root.best))
 	}
 	return result
@@ -180,10 +183,11 @@ func (s *Solver) addLine(result *Result, pos board.Position, move board.Move) {
 		move = pos.Legal()[0]
 	}
 	result.Move, result.PV = move, []board.Move{move}
-	if pos.Play(mover, move) != nil || pos.Winner() != board.None {
-		return
+	// Solve reaches the next position by the move, and SolveAll loads it, which
+	// can fill it in differently.
+	if line := s.workers[0].line(pos); len(line) > 0 && line[0] == move {
+		result.PV = line
+	} else if next := after(pos, move); next.Winner() == board.None {
+		result.PV = append(result.PV, s.workers[0].line(next)...)
 	}
-	w := s.workers[0]
-	w.game.load(pos)
-	result.PV = append(result.PV, w.line(s.shape)...)
 }

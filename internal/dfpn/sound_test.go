@@ -94,3 +94,63 @@ func mustShape(t testing.TB, game, size string) *board.Shape {
 	}
 	return shape
 }
+
+// Once connections have decided a game, a small budget a move must win it against
+// stubborn and random defence alike, on boards too large for brute force.
+func TestADecidedGameIsConverted(t *testing.T) {
+	const budget = 100
+	random := rand.New(rand.NewPCG(4, 4))
+	for _, name := range [][2]string{{"hex", "7"}, {"hex", "9x8"}, {"hex", "11"}, {"rectangle", "8x9"}} {
+		shape := mustShape(t, name[0], name[1])
+		analyser, solver := knowledge.New(shape), New(Options{Threads: 1})
+		analyse := func(pos board.Position) *knowledge.Result {
+			return analyser.Analyse(knowledge.Stones(nil, pos), pos.ToPlay(), knowledge.Quick)
+		}
+		for game := range *positions / 100 {
+			pos := board.New(shape)
+			known := analyse(pos)
+			for ; known.Winner == board.None; known = analyse(pos) {
+				pos = after(pos, known.Moves[random.IntN(len(known.Moves))])
+			}
+			winner := known.Winner
+			for pos.Winner() == board.None {
+				moves := pos.Legal()
+				if pos.ToPlay() == winner {
+					r := solver.Solve(t.Context(), pos, Limits{Nodes: budget})
+					if moves = r.Winning; r.Winner != winner {
+						t.Fatalf("%v has lost sight of the win\n%v", winner, pos)
+					}
+				} else if game%4 > 0 {
+					moves = analyse(pos).Moves
+				}
+				pos = after(pos, moves[random.IntN(len(moves))])
+			}
+			if pos.Winner() != winner {
+				t.Fatalf("%v was said to win\n%v", winner, pos)
+			}
+		}
+	}
+}
+
+// Brute force stops at about ten empty cells, where connections are short. The
+// search by rules alone, itself held to brute force on other games, goes further.
+func TestHexAgreesWithTheSearchByRules(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for _, name := range [][2]string{{"hex", "5"}, {"hex", "6"}, {"hex", "7x6"}, {"hex", "8"}, {"rectangle", "5x7"}} {
+		shape := mustShape(t, name[0], name[1])
+		solver, plain := New(Options{Threads: 1}), New(Options{Threads: 1})
+		plain.start(board.New(shape), Limits{})
+		plain.analyser, plain.workers[0].game = nil, newRulesGame(shape, nil)
+		for left := *positions / 250; left > 0; {
+			pos := brute.Random(random, shape, 14+random.IntN(6))
+			got := solver.SolveAll(t.Context(), pos, Limits{})
+			if len(got.Winning) == 0 || len(got.Losing) == 0 {
+				continue // a close position tests more
+			}
+			if want := plain.SolveAll(t.Context(), pos, Limits{}); !slices.Equal(got.Winning, want.Winning) {
+				t.Fatalf("%v to play\n%v\nwinning %v, want %v", pos.ToPlay(), pos, got.Winning, want.Winning)
+			}
+			left--
+		}
+	}
+}

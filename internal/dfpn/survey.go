@@ -44,7 +44,7 @@ func newSurvey(pos board.Position) *survey {
 		for _, image := range s.symmetries {
 			o.twin = o.twin || m.IsCell() && image[m] < m
 		}
-		if winner := s.after(m).Winner(); winner == pos.ToPlay() {
+		if winner := after(s.pos, m).Winner(); winner == pos.ToPlay() {
 			o.numbers = lost
 		} else if winner != board.None {
 			o.numbers = won
@@ -54,12 +54,6 @@ func newSurvey(pos board.Position) *survey {
 	return s
 }
 
-func (s *survey) after(m board.Move) board.Position {
-	pos := s.pos
-	_ = pos.Play(pos.ToPlay(), m) // it is legal
-	return pos
-}
-
 func (s *survey) work(w *worker) {
 	for !w.run.stopped.Load() {
 		o, slice := s.take()
@@ -67,7 +61,7 @@ func (s *survey) work(w *worker) {
 			w.run.stopped.Store(true)
 			return
 		}
-		w.game.load(s.after(o.move))
+		w.game.load(after(s.pos, o.move))
 		start := w.nodes
 		n := w.solve(slice)
 		if n.numbers == won {
@@ -137,6 +131,8 @@ func (s *survey) report(result *Result) {
 			result.Winning = append(result.Winning, o.move)
 		case won:
 			result.Losing = append(result.Losing, o.move)
+		default:
+			result.Unsolved = append(result.Unsolved, o.move)
 		}
 	}
 	if len(result.Winning) > 0 {

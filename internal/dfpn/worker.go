@@ -203,12 +203,13 @@ func (w *worker) interrupted(depth int) bool {
 	return w.nodes >= w.pause || w.run.stopped.Load()
 }
 
-// line follows the table's best moves from the game's position.
-func (w *worker) line(shape *board.Shape) []board.Move {
+// line follows the table's best moves from a position.
+func (w *worker) line(pos board.Position) []board.Move {
+	w.game.load(pos)
 	var line []board.Move
 	var n node
 	for w.table.read(w.game.key(), &n) && n.solved() && n.best != board.NoMove {
-		line = append(line, fromCell(shape, n.best))
+		line = append(line, fromCell(pos.Shape(), n.best))
 		w.game.restore(&n)
 		w.game.play(n.best)
 	}

@@ -28,9 +28,6 @@ type Verdict struct {
 // Board returns the position that Examine and Rank read. Analyse replaces it.
 func (a *Analyser) Board() *inferior.Board { return a.board }
 
-// Connections returns a colour's connections as Examine left them.
-func (a *Analyser) Connections(c board.Colour) *vc.Searcher { return a.searchers[c] }
-
 // Examine analyses the Board, with limits for the mover's connections and for
 // the opponent's. It fills in more cells, and the Verdict is for the position
 // that results. The next call overwrites it.
@@ -48,12 +45,7 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
 	if v.Winner = b.Winner(); v.Winner != board.None {
 		return true
 	}
-	var empty cellset.Set
-	for cell, stone := range b.Stones() {
-		if stone == board.None {
-			empty.Add(board.Move(cell))
-		}
-	}
+	empty := a.emptyCells()
 	v.Moves = empty
 	for _, kill := range b.Kills(opponent) {
 		v.Moves.Remove(kill.Victim)
@@ -85,6 +77,15 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
 	return true
 }
 
+func (a *Analyser) emptyCells() (empty cellset.Set) {
+	for cell, stone := range a.board.Stones() {
+		if stone == board.None {
+			empty.Add(board.Move(cell))
+		}
+	}
+	return empty
+}
+
 // fill gives captured cells to a colour, and reports whether there were any.
 func (a *Analyser) fill(cells *cellset.Set, c board.Colour) bool {
 	from := len(a.board.Changes())
@@ -104,6 +105,7 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 	for _, kill := range b.Kills(opponent) {
 		if kill.Victim != last && mustPlay.Has(kill.Victim) {
 			v.Proof.Add(kill.Killer)
+			a.drop(kill.Victim, Vulnerable, kill.Killer)
 		}
 		last = kill.Victim
 	}
@@ -116,7 +118,7 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 		a.ranker.settles[opponent][reply] = uint8(len(settled))
 		for i, change := range settled {
 			if change.Reason == inferior.Dead && v.Moves.Has(change.Cell) {
-				v.Moves.Remove(change.Cell)
+				a.drop(change.Cell, Vulnerable, reply)
 				v.Proof.Add(reply)
 				addCaptured(&v.Proof, settled[:i], opponent)
 			}
@@ -125,8 +127,8 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 	}
 	dominates := func(move board.Move) bool { return v.Moves.Has(move) || !mustPlay.Has(move) }
 	for _, kill := range b.Kills(toPlay) {
-		if dominates(kill.Killer) {
-			v.Moves.Remove(kill.Victim)
+		if v.Moves.Has(kill.Victim) && dominates(kill.Killer) {
+			a.drop(kill.Victim, Dominated, kill.Killer)
 		}
 	}
 	for move := range empty.All() {
@@ -136,10 +138,17 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 		settled := a.try(move, toPlay)
 		a.ranker.settles[toPlay][move] = uint8(len(settled))
 		for _, change := range settled {
-			v.Moves.Remove(change.Cell)
+			if v.Moves.Has(change.Cell) {
+				a.drop(change.Cell, Dominated, move)
+			}
 		}
 		b.Undo(mark)
 	}
+}
+
+func (a *Analyser) drop(move board.Move, cause Cause, by board.Move) {
+	a.verdict.Moves.Remove(move)
+	a.marks[move] = Mark{Cause: cause, By: by}
 }
 
 // try adds a stone and returns the cells that it kills or captures.

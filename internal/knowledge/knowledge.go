@@ -42,10 +42,14 @@ type Result struct {
 	// Winner is the colour that wins with perfect play, or None if unknown.
 	Winner board.Colour
 	// Moves are empty cells, and there is at least one unless a chain has
-	// already ended the game. If the mover wins it is one winning move, and
-	// following such moves converts the win. If the mover loses they are the
-	// most resistant moves, best first. Otherwise they are the moves worth
-	// considering: if any move wins, one of them does.
+	// already ended the game. If the mover wins it is one winning move, on a
+	// short route. If the mover loses they are the most resistant moves, best
+	// first. Otherwise they are the moves worth considering: if any move wins,
+	// one of them does.
+	//
+	// The connection search keeps only some connections, so in about one won game
+	// in a hundred a later analysis fails to see the win. The solver then finds
+	// it again within a few nodes.
 	Moves []board.Move
 	// Filled is the stones by cell, with dead and captured cells filled in.
 	// That position has the same winner.
@@ -61,8 +65,10 @@ type Analyser struct {
 	searchers [3]*vc.Searcher
 	verdict   Verdict
 	result    Result
-	router    router
-	ranker    ranker
+	// marks has, by cell, why Examine pruned a move.
+	marks  []Mark
+	router router
+	ranker ranker
 }
 
 // New returns an Analyser, or nil if the shape's game is not Hex on its grid,
@@ -74,7 +80,7 @@ func New(shape *board.Shape) *Analyser {
 	return &Analyser{
 		shape: shape, board: inferior.NewBoard(shape),
 		searchers: [3]*vc.Searcher{board.Black: vc.New(shape), board.White: vc.New(shape)},
-		ranker:    newRanker(shape), router: newRouter(shape),
+		marks:     make([]Mark, shape.Cells()), ranker: newRanker(shape), router: newRouter(shape),
 	}
 }
 

@@ -9,8 +9,6 @@ import (
 
 type set[W cellset.Width] = cellset.Dense[W]
 
-var Tune [16]int
-
 // engine is the search at one width of set.
 type engine[W cellset.Width] struct {
 	*layout
@@ -73,7 +71,7 @@ func (e *engine[W]) run(pos Position, limits Limits, focus *cellset.Set, result 
 			e.andFulls(e.andQueue[i])
 		}
 		e.andQueue = e.andQueue[:0]
-		if e.firstOnly && len(e.threats) > 0 {
+		if e.firstOnly && len(e.threats) > 0 && !limits.exhaustive {
 			break
 		}
 		for i := 0; i < len(e.orQueue) && e.steps > 0; i++ {
@@ -252,15 +250,10 @@ func (e *engine[W]) toCells(s set[W]) (cells cellset.Set) {
 	return cells
 }
 
-func (e *engine[W]) between(anchor, node int) []Connection {
-	if node == e.cells+anchor {
-		return []Connection{{Key: board.NoMove}}
+func (e *engine[W]) smallest(anchor, node int) (carrier cellset.Set, found bool) {
+	p := e.table[anchor*e.nodes+node]
+	if p == nil || p.fulls.n == 0 {
+		return carrier, node == e.cells+anchor && anchor < sideAnchors
 	}
-	var found []Connection
-	if p := e.table[anchor*e.nodes+node]; p != nil {
-		for _, carrier := range p.fulls.all() {
-			found = append(found, Connection{board.NoMove, e.toCells(carrier)})
-		}
-	}
-	return found
+	return e.toCells(slices.MinFunc(p.fulls.all(), func(a, b set[W]) int { return a.Size() - b.Size() })), true
 }

@@ -11,6 +11,8 @@
 package vc
 
 import (
+	"slices"
+
 	"hexane/board"
 	"hexane/internal/cellset"
 )
@@ -29,6 +31,8 @@ type Limits struct {
 	Fulls, Semis int
 	// Steps bounds the connections that the search tries to add.
 	Steps int
+	// exhaustive goes on after the first threat.
+	exhaustive bool
 }
 
 // Result is what a colour has between its two sides.
@@ -66,7 +70,7 @@ type Searcher struct {
 // anyEngine hides the width of an engine's sets.
 type anyEngine interface {
 	run(pos Position, limits Limits, focus *cellset.Set, result *Result)
-	between(anchor, node int) []Connection
+	smallest(anchor, node int) (carrier cellset.Set, found bool)
 	traits(n *network, traits []Traits) float32
 }
 
@@ -96,19 +100,33 @@ func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *ce
 	return r
 }
 
-// ToSide returns the full connections that the last search found from an empty
-// cell or a stone of its colour to its first (0) or second (1) side.
-func (s *Searcher) ToSide(cell board.Move, side int) []Connection {
-	if s.last == nil || s.node[cell] < 0 {
-		return nil
-	}
-	return s.last.between(side, int(s.node[cell]))
+// Link is a full connection from a cell to a group or a side.
+type Link struct {
+	Connection
+	// Stone is the first of the group, or NoMove for a side, and then Side is 0
+	// for the colour's first side or 1 for its second.
+	Stone board.Move
+	Side  int
 }
 
-// Between is ToSide with the group of a stone in place of the side.
-func (s *Searcher) Between(cell, stone board.Move) []Connection {
-	if int(s.node[stone]) < len(s.empties) {
+// Links returns the full connections of an empty cell or a stone of colour c,
+// the smallest for each other end. It returns none once c has joined its sides.
+func (s *Searcher) Links(pos Position, c board.Colour, limits Limits, cell board.Move) []Link {
+	limits.exhaustive = true
+	if s.Search(pos, c, limits, nil).Joined || s.node[cell] < 0 {
 		return nil
 	}
-	return s.ToSide(cell, int(s.node[stone])-len(s.empties))
+	var links []Link
+	for anchor := range s.anchors {
+		carrier, found := s.last.smallest(anchor, int(s.node[cell]))
+		if !found {
+			continue
+		}
+		link := Link{Connection{board.NoMove, carrier}, board.NoMove, anchor}
+		if anchor >= sideAnchors {
+			link.Stone, link.Side = board.Move(slices.Index(s.node, int16(len(s.empties)+anchor))), 0
+		}
+		links = append(links, link)
+	}
+	return links
 }

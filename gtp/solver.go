@@ -1,0 +1,92 @@
+package gtp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"hexane/board"
+	"hexane/internal/dfpn"
+)
+
+func init() {
+	register(
+		command{usage: "dfpn-solve-state [COLOUR]", run: (*session).solveState, menu: "string/Solve/dfpn-solve-state %m"},
+		command{
+			usage: "dfpn-solver-find-winning [COLOUR]", run: (*session).findWinning,
+			menu: "plist/Solve every move/dfpn-solver-find-winning %m",
+		},
+	)
+}
+
+func (s *session) solveState(req request) (string, error) {
+	_, result, err := s.solve(req, (*dfpn.Solver).Solve)
+	if result.Winner == board.None {
+		return "empty", err
+	}
+	return result.Winner.String(), err
+}
+
+// findWinning fails if it is cut short, since part of the list would pass for
+// the whole.
+func (s *session) findWinning(req request) (string, error) {
+	pos, result, err := s.solve(req, (*dfpn.Solver).SolveAll)
+	if err != nil {
+		return "", err
+	}
+	winning := moveNames(pos.Shape(), result.Winning)
+	if len(result.Unsolved) > 0 {
+		return "", fmt.Errorf("stopped with %d moves unsolved; winning so far: %s", len(result.Unsolved), cmp.Or(winning, "none"))
+	}
+	return winning, nil
+}
+
+type solveMethod func(*dfpn.Solver, context.Context, board.Position, dfpn.Limits) dfpn.Result
+
+func (s *session) solve(req request, method solveMethod) (board.Position, dfpn.Result, error) {
+	c, err := s.colourOrTurn(req.args)
+	if err != nil {
+		return board.Position{}, dfpn.Result{}, err
+	}
+	pos, ctx := s.game.PositionFor(c), req.ctx
+	if s.solveTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.solveTime)
+		defer cancel()
+	}
+	var limits dfpn.Limits
+	if s.solveGfx {
+		limits.Progress = func(r dfpn.Result) { s.drawSolve(pos, r) }
+	}
+	// The search's tree and the solver's table take turns in one bound on memory.
+	s.game.Rest()
+	s.game.UseSearcher(nil)
+	runtime.GC()
+	defer runtime.GC()
+	options := s.game.Settings().Search
+	result := method(dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory}), ctx, pos, limits)
+	if s.solveGfx {
+		s.drawSolve(pos, result)
+	}
+	return pos, result, nil
+}
+
+// drawSolve labels the moves proved to win or lose. HexGui needs all three
+// parts, in this order.
+func (s *session) drawSolve(pos board.Position, r dfpn.Result) {
+	var labels strings.Builder
+	for i, moves := range [][]board.Move{r.Winning, r.Losing} {
+		for _, m := range moves {
+			if m.IsCell() {
+				fmt.Fprintf(&labels, " %s %c", pos.Shape().Name(m), "WL"[i])
+			}
+		}
+	}
+	verdict := "unsolved"
+	if r.Winner != board.None {
+		verdict = r.Winner.String() + " wins"
+	}
+	s.writeGfx("dfpn", fmt.Sprintf("VAR\nLABEL%s\nTEXT %s, %s positions", labels.String(), verdict, shortCount(r.Nodes)))
+}

@@ -1,0 +1,158 @@
+package dfpn
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"hexane/board"
+	"hexane/internal/brute"
+)
+
+func TestNodeBudgetRepeatsAndResumes(t *testing.T) {
+	pos := after(board.New(mustShape(t, "hex", "6")), 12)
+	run := func() (results []Result) {
+		solver := New(Options{Threads: 1})
+		for len(results) == 0 || results[len(results)-1].Winner == board.None {
+			r := solver.Solve(t.Context(), pos, Limits{Nodes: 20})
+			if r.Elapsed = 0; r.Winner == board.None && (r.Nodes != 20 || r.Move != board.NoMove) {
+				t.Fatalf("an unsolved call gave %+v", r)
+			}
+			results = append(results, r)
+		}
+		return results
+	}
+	first := run()
+	if len(first) < 2 || first[len(first)-1].Winner != board.Black || !reflect.DeepEqual(first, run()) {
+		t.Errorf("%d calls, ending in %+v, which a second run must repeat", len(first), first[len(first)-1])
+	}
+}
+
+func TestCancelFromProgress(t *testing.T) {
+	for _, game := range [][2]string{{"hex", "11"}, {"hex", "26"}, {"atoll", "19"}, {"unlur", "8"}} {
+		pos := board.New(mustShape(t, game[0], game[1]))
+		solver := New(Options{Threads: 2})
+		for _, solve := range []func(context.Context, board.Position, Limits) Result{solver.Solve, solver.SolveAll} {
+			ctx, cancel := context.WithCancel(t.Context())
+			r := solve(ctx, pos, Limits{Interval: time.Millisecond, Progress: func(r Result) {
+				if r.Nodes > 3 {
+					cancel()
+				}
+			}})
+			if r.Winner != board.None || r.Move != board.NoMove || len(r.Unsolved) != len(pos.Legal()) {
+				t.Errorf("%v: got %+v", game, r)
+			}
+			if r = solve(ctx, pos, Limits{}); r.Nodes != 0 {
+				t.Errorf("%v: %d nodes after the context was done", game, r.Nodes)
+			}
+		}
+	}
+}
+
+func TestAFullTableStillProves(t *testing.T) {
+	pos := board.New(mustShape(t, "hex", "6"))
+	for threads := 1; threads <= 3; threads += 2 {
+		r := New(Options{Threads: threads, Memory: 48 << 10}).SolveAll(t.Context(), pos, Limits{})
+		if len(r.Winning) != 24 || len(r.Losing) != 12 {
+			t.Errorf("%d threads: %d moves win and %d lose", threads, len(r.Winning), len(r.Losing))
+		}
+	}
+}
+
+func TestTableKeepsWithinItsMemory(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	const memory = 6 << 20
+	for _, words := range []int{1, 2, 11} {
+		before, table, random := heap(), newTable(memory, words), rand.NewPCG(1, 1)
+		const precious = 12345
+		table.save(precious, &node{numbers: won, work: 1000}, true)
+		for range 200_000 {
+			table.save(random.Uint64(), &node{numbers: lost, work: 1}, true)
+		}
+		used := heap() - before
+		if n := new(node); used > memory || used < memory*2/3 || !table.read(precious, n) || n.numbers != won {
+			t.Errorf("%d words: %d bytes used, and the costly entry is %+v", words, used, n.numbers)
+		}
+	}
+}
+
+func TestAnOutsideOrderChangesNoResult(t *testing.T) {
+	random, calls := rand.New(rand.NewPCG(3, 3)), 0
+	solver := New(Options{Threads: 1, NewOrder: func(*board.Shape) Order {
+		return func(_ []board.Colour, _ board.Colour, scores []float32) {
+			calls++
+			for cell := range scores {
+				scores[cell] = 10 * random.Float32()
+			}
+		}
+	}})
+	if r := solver.SolveAll(t.Context(), board.New(mustShape(t, "hex", "5")), Limits{}); len(r.Winning) != 13 || calls == 0 {
+		t.Errorf("%d moves win, after %d calls", len(r.Winning), calls)
+	}
+}
+
+// With every inner cell taken the only move is to pass, and the border's 18
+// cells decide the game. With one left there is a choice.
+func TestContract(t *testing.T) {
+	shape := mustShape(t, "unlur", "4")
+	solver, pos := New(Options{Threads: 1}), board.New(shape)
+	for len(pos.Legal()) > 2 {
+		pos = after(pos, pos.Legal()[0])
+	}
+	all := solver.SolveAll(t.Context(), pos, Limits{})
+	for _, m := range pos.Legal() {
+		next := after(pos, m)
+		wins := New(Options{Threads: 1}).Solve(t.Context(), next, Limits{}).Winner != next.ToPlay()
+		if wins != slices.Contains(all.Winning, m) {
+			t.Errorf("%s wins: %v, but the winning moves are %v", shape.Name(m), wins, all.Winning)
+		}
+	}
+	// Black is so far ahead that whoever passes first wins.
+	if one := New(Options{Threads: 1}).Solve(t.Context(), pos, Limits{}); one.Move != board.Pass || one.Winner != pos.ToPlay() {
+		t.Errorf("got %+v, want a win by passing", one)
+	}
+}
+
+func TestUnderSwap(t *testing.T) {
+	for _, size := range []string{"3", "3x2", "2x1", "1x2"} {
+		empty, reference := board.New(mustShape(t, "hex", size)), brute.Solver{}
+		var winning []board.Move
+		for _, m := range empty.Legal() {
+			pos := after(empty, m)
+			r := UnderSwap(pos, func() Result { return New(Options{Threads: 1}).Solve(t.Context(), pos, Limits{}) })
+			if pos.Winner() != board.None {
+				winning = append(winning, m)
+			} else if r.Winner != board.White || r.Move.IsSwap() == reference.Wins(pos) {
+				t.Errorf("%s after %d: got %+v", size, m, r)
+			}
+		}
+		if r := UnderSwap(empty, nil); !slices.Equal(r.Winning, winning) || (r.Winner == board.Black) != (winning != nil) {
+			t.Errorf("%s: got %+v, want winning %v", size, r, winning)
+		}
+	}
+}
+
+func TestSearchingDoesNotAllocate(t *testing.T) {
+	pos, solver := board.New(mustShape(t, "hex", "8")), New(Options{Threads: 1, Memory: 64 << 10})
+	solver.Solve(t.Context(), pos, Limits{Nodes: 2000})
+	const nodes = 1000
+	if n := testing.AllocsPerRun(1, func() { solver.Solve(t.Context(), pos, Limits{Nodes: nodes}) }); n > nodes/10 {
+		t.Errorf("%v allocations in %d nodes", n, nodes)
+	}
+}
+
+func BenchmarkOpenings7x7(b *testing.B) {
+	pos := board.New(mustShape(b, "hex", "7"))
+	for b.Loop() {
+		b.ReportMetric(float64(New(Options{}).SolveAll(b.Context(), pos, Limits{}).Nodes), "nodes/op")
+	}
+}
