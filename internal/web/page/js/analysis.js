@@ -25,11 +25,12 @@ function heatMap({ candidates }) {
   return new Map(candidates.map((candidate, rank) => {
     const proof = outcome(candidate);
     if (proof) return [candidate.move, { kind: proof, text: proof === 'win' ? '✓' : '×' }];
-    const share = candidate.visits / most;
-    const labelled = rank < LABELS && share > 0.002;
+    // Visits fall off by orders of magnitude, so the scale is logarithmic.
+    const share = Math.log1p(candidate.visits) / Math.log1p(most);
+    const labelled = rank < LABELS && candidate.visits > 0 && (rank < LINES || share > 0.4);
     return [candidate.move, {
       kind: rank === 0 ? 'best' : 'heat',
-      strength: rank === 0 ? 1 : 0.7 * share ** 0.35,
+      strength: rank === 0 ? 1 : 0.7 * share ** 2,
       text: labelled ? String(Math.round(100 * candidate.winrate)) : '',
     }];
   }));

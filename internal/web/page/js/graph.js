@@ -27,21 +27,21 @@ export function drawGraph() {
     // During a contract nobody is Red yet.
     return value && !position?.contract ? [{ x: x(node.depth), y: y(value.black), node, ...value }] : [];
   });
+  // The curve breaks where positions have yet to be searched.
+  const runs = [...Map.groupBy(points, (point, i) => point.node.depth - i).values()];
+  const outline = runs.map((run) => `M${run[0].x},${y(0.5)} ${pointList(run)}V${y(0.5)}Z`).join('');
   const area = (colour, top) => svg('svg', { y: top, height: HEIGHT / 2, viewBox: `0 ${top} ${WIDTH} ${HEIGHT / 2}` },
-    svg('polygon', {
-      class: 'area',
-      'data-colour': colour,
-      points: pointList([{ x: points[0].x, y: y(0.5) }, ...points, { x: points.at(-1).x, y: y(0.5) }]),
-    }));
+    svg('path', { class: 'area', 'data-colour': colour, d: outline }));
   const here = points.find((point) => point.node === state.node);
   const cursor = x(state.node.depth);
   $('graph').replaceChildren(
     svg('text', { x: MARGIN, y: 14 }, COLOURS.black),
     svg('text', { x: MARGIN, y: HEIGHT - 7 }, COLOURS.white),
-    ...(points.length ? [area('black', 0), area('white', HEIGHT / 2)] : []),
+    area('black', 0),
+    area('white', HEIGHT / 2),
     svg('path', { class: 'even', d: `M0 ${y(0.5)}H${WIDTH}` }),
     svg('path', { class: 'cursor', d: `M${cursor} 0V${HEIGHT}` }),
-    svg('polyline', { class: 'curve', points: pointList(points) }),
+    ...runs.map((run) => svg('polyline', { class: 'curve', points: pointList(run) })),
     ...points.filter((point) => point.proven).map((point) =>
       svg('rect', { class: 'proof', 'data-colour': point.proven, x: point.x - 2.5, y: point.y - 2.5, width: 5, height: 5 })),
     ...(here ? [svg('circle', { class: 'here', cx: here.x, cy: here.y, r: 3.5 })] : []),

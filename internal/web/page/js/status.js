@@ -31,7 +31,7 @@ function turn(position) {
     detail = `You are ${COLOURS[colour]}: ${aim}`;
   }
   const last = stepName(state.node.step);
-  if (position.contract) detail = 'Contract: add a red stone, or pass';
+  if (position.contract) detail = 'Contract: add a stone, or pass to become Red';
   else if (canSwap() && yourTurn()) detail = 'Reply, or swap to take over that stone';
   else if (last === 'swap' || last === 'pass') detail = `${last === 'swap' ? 'Swapped' : 'Passed'}. ${detail}`;
   return [headline, detail];

@@ -36,7 +36,7 @@ const GAMES = {
     sizes: ['4', '5', '6', '7', '8'],
     onlyThese: true,
     aims: { black: 'join three sides of one shade', white: 'join two opposite sides' },
-    rules: 'Both place red stones until one passes and becomes Red. Red joins three sides of one shade, Blue two opposite sides. Making only the other’s shape loses.',
+    rules: 'In the contract, both place red stones, not on the border, until one passes and becomes Red. Red joins three sides of one shade, Blue two opposite sides. Making only the other’s shape loses.',
   },
 };
 
