@@ -9,7 +9,7 @@ import (
 
 // A change to the playout search changes the signature. Update it here only
 // with a match that shows the change does no harm.
-const signature = "a2b60309"
+const signature = "73091eb5"
 
 func TestRunReportsTheSignatureAndSpeeds(t *testing.T) {
 	report, err := Run(t.Context(), Options{Threads: 2, Time: 5 * time.Millisecond})

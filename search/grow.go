@@ -25,6 +25,8 @@ type growth struct {
 	*job
 	question
 	began time.Time
+	// owed means that the solver is looking for a win that was proven before.
+	owed bool
 	// earlier is the playouts that the job made before this run.
 	earlier int64
 	// left is the playouts that no worker has claimed, done those finished.
@@ -36,6 +38,8 @@ type growth struct {
 // solver, so one thread means one thread. The solver needs the whole position.
 func (j *job) grow(q question, whole bool) Result {
 	g := &growth{job: j, question: q, began: time.Now(), earlier: j.playouts}
+	solve := whole && !q.plain
+	g.owed = solve && j.prover.debt(q.pos) > 0
 	g.left.Store(math.MaxInt64)
 	if q.budget.playouts > 0 {
 		g.left.Store(q.budget.playouts)
@@ -54,11 +58,11 @@ func (j *job) grow(q question, whole bool) Result {
 				}
 			})
 		}
-		solved = g.lead(ctx, stop, whole && !q.plain)
+		solved = g.lead(ctx, stop, solve)
 	}
 	helpers.Wait()
 	j.playouts = g.earlier + g.done.Load()
-	r := g.result()
+	r := g.treeResult(g.pos)
 	switch {
 	case solved.Proven == board.None || r.Proven != board.None:
 		return r
@@ -103,7 +107,7 @@ func (g *growth) lead(ctx context.Context, stop func(), solve bool) Result {
 		}
 		if g.show != nil && g.reportDue(now) {
 			g.playouts = g.earlier + g.done.Load()
-			g.show(g.result())
+			g.show(g.treeResult(g.pos))
 		}
 		if batches%checkEvery == 0 && g.settled(now) {
 			break
@@ -128,6 +132,9 @@ func (g *growth) lead(ctx context.Context, stop func(), solve bool) Result {
 // settled reports whether more search is unlikely to change the move.
 func (g *growth) settled(now time.Time) bool {
 	late := g.budget.timed() && now.After(g.budget.soft)
+	if g.owed {
+		return false
+	}
 	if g.thorough || !g.budget.bounded() {
 		return late
 	}
@@ -146,15 +153,15 @@ func (g *growth) settled(now time.Time) bool {
 	return sure || float64(c[0].Visits-c[1].Visits) > toCome
 }
 
-func (g *growth) result() Result {
-	proven := g.tree.Proven()
-	found := g.tree.Candidates(longestLine)
+func (j *job) treeResult(pos board.Position) Result {
+	proven := j.tree.Proven()
+	found := j.tree.Candidates(longestLine)
 	candidates := make([]Candidate, len(found))
 	for i, c := range found {
 		candidates[i] = Candidate(c)
 	}
-	if proven == board.None && candidates[0].Proven == g.pos.ToPlay() {
-		proven = g.pos.ToPlay() // proved between the two calls
+	if proven == board.None && candidates[0].Proven == pos.ToPlay() {
+		proven = pos.ToPlay() // proved between the two calls
 	}
 	return resultOf(candidates, proven)
 }

@@ -36,10 +36,11 @@ func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {
 func TestOpensEvenlyUnderTheSwapRule(t *testing.T) {
 	for _, name := range []string{"hex 7", "hex 11", "rectangle 7x9", "atoll 11"} {
 		pos, limits := treetest.Position(t, name), Limits{Playouts: 20000, Analyse: true}
+		judge := New(Options{Threads: 1, Seed: 1, Evaluator: Playouts, Tuning: map[string]float64{"knowledge": 0}})
 		value := func(move board.Move) float64 {
-			return 1 - mustSearch(t, searcher(Medium), treetest.After(t, pos, move), limits).Winrate
+			return 1 - mustSearch(t, judge, treetest.After(t, pos, move), limits).Winrate
 		}
-		best := value(mustSearch(t, searcher(Medium), pos, limits).Move)
+		best := value(mustSearch(t, judge, pos, limits).Move)
 		even := value(mustSearch(t, searcher(Medium), pos, Limits{Swap: true}).Move)
 		if even >= best || even < 0.4 || even > 0.6 {
 			t.Errorf("%s: the opening is worth %.2f, the best move %.2f", name, even, best)

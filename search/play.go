@@ -48,14 +48,17 @@ func (j *job) play(q question) Result {
 	if winner == me && slices.Contains(q.moves, reply) {
 		return won(me, reply)
 	}
-	if winner != me.Opponent() {
-		winner = j.consult(&q, whole)
-	}
-	switch winner {
-	case me:
-		return j.prover.promise(q.pos, won(me, q.moves[0]))
-	case me.Opponent():
+	if winner == me.Opponent() {
 		return j.resist(q)
+	}
+	recalled := j.recall(q)
+	switch winner = j.consult(&q, whole); {
+	case winner == me, whole && len(q.moves) == 1 && j.prover.debt(q.pos) == 1:
+		return j.prover.promise(q.pos, won(me, q.moves[0]))
+	case winner == me.Opponent():
+		return j.resist(q)
+	case recalled.Proven == me:
+		return j.prover.promise(q.pos, recalled)
 	}
 
 	before := j.playouts

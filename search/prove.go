@@ -31,10 +31,28 @@ func (p *prover) analyse(pos board.Position, effort knowledge.Effort) *knowledge
 	return p.analyser.Analyse(knowledge.Stones(nil, pos), pos.ToPlay(), effort)
 }
 
-// owesWin reports whether a position follows from a reported win of the mover.
-func (p *prover) owesWin(pos board.Position) bool {
-	path, follows := tree.Path(p.won, pos)
-	return follows && len(path) == 1
+// debt returns how many moves ago the mover's win was last proven, or 0 if it
+// was not, or so long ago that the win has probably slipped.
+func (p *prover) debt(pos board.Position) int {
+	const longest = 3
+	if path, follows := tree.Path(p.won, pos); follows && len(path)%2 == 1 && len(path) < 2*longest {
+		return (len(path) + 1) / 2
+	}
+	return 0
+}
+
+// recall returns the proof that an earlier search left in the tree, if any. It
+// comes before consult, which may prune that move in favour of an equal one
+// whose proof is harder.
+func (j *job) recall(q question) Result {
+	if q.plain || j.prover.debt(q.pos) != 1 {
+		return Result{}
+	}
+	j.tree.SetRoot(tree.Root{Position: q.pos, Moves: q.moves, Knowledge: true})
+	if j.tree.Proven() != q.pos.ToPlay() {
+		return Result{}
+	}
+	return j.treeResult(q.pos)
 }
 
 // fullEffortTime is about the longest that a full analysis takes.
@@ -87,6 +105,8 @@ const (
 	playoutCost, nodeCost = 2 * time.Microsecond, 200 * time.Microsecond
 	// owedShare is the solver's share while a reported win is yet to be found again.
 	owedShare = 0.9
+	// owedNodes is its first turn at that, where playouts are the only limit.
+	owedNodes = 20000
 	// An endgame has at most so many empty cells, with Hex knowledge and without...
 	endgameCells, plainEndgameCells = 64, 24
 	// ...or, with it, a win rate so far from even.
@@ -97,7 +117,6 @@ const (
 type solverTurns struct {
 	*growth
 	share float64
-	owed  bool
 	wait  time.Duration
 	// The latest turn ended at this time and count of playouts.
 	since         time.Time
@@ -106,7 +125,7 @@ type solverTurns struct {
 
 func (g *growth) newSolverTurns() *solverTurns {
 	t := &solverTurns{growth: g, share: g.tuning.SolverShare, wait: firstWait, since: g.began}
-	if t.owed = g.prover.owesWin(g.pos); t.owed {
+	if g.owed {
 		t.share, t.wait = owedShare, 0
 	}
 	return t
@@ -132,6 +151,9 @@ func (t *solverTurns) take(ctx context.Context, now time.Time) Result {
 	var limits dfpn.Limits
 	if counted {
 		limits.Nodes = int64(turn/nodeCost) + 1
+		if t.owed && t.sincePlayouts == 0 && !t.budget.timed() {
+			limits.Nodes = owedNodes
+		}
 	} else {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, turn)

@@ -266,59 +266,66 @@ TEXT ·selectAVX2(SB), NOSPLIT, $0-28
 	MOVQ         table+0(FP), AX
 	MOVQ         width+8(FP), CX
 	LEAQ         (AX)(CX*8), DX
-	MOVQ         CX, BX
-	VBROADCASTSS bias+16(FP), Y0
-	VBROADCASTSS explore+20(FP), Y1
-	MOVL         $0x3f800000, SI
-	VMOVD        SI, X2
-	VPBROADCASTD X2, Y2
-	MOVL         $0xfffffc00, SI
-	VMOVD        SI, X3
+	LEAQ         (DX)(CX*8), BX
+	MOVQ         CX, SI
+	MOVL         $0x5f3759df, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VBROADCASTSS bias+16(FP), Y1
+	VBROADCASTSS explore+20(FP), Y2
+	MOVL         $0x3f800000, DI
+	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
-	MOVL         $0x80000000, SI
-	VMOVD        SI, X4
+	MOVL         $0xfffffc00, DI
+	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      indexes<>+0(SB), Y5
-	MOVL         $0x00000008, SI
-	VMOVD        SI, X6
-	VPBROADCASTD X6, Y6
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X7
+	MOVL         $0x80000000, DI
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      indexes<>+0(SB), Y6
+	MOVL         $0x00000008, DI
+	VMOVD        DI, X7
 	VPBROADCASTD X7, Y7
+	MOVL         $0xffffffff, DI
+	VMOVD        DI, X8
+	VPBROADCASTD X8, Y8
 
 next:
-	VCVTDQ2PS    (AX), Y8
-	VCVTDQ2PS    (AX)(CX*4), Y9
-	VCVTDQ2PS    (DX), Y10
-	VCVTDQ2PS    (DX)(CX*4), Y11
-	VMULPS       Y0, Y10, Y12
-	VADDPS       Y2, Y12, Y12
+	VCVTDQ2PS    (AX), Y9
+	VCVTDQ2PS    (AX)(CX*4), Y10
+	VCVTDQ2PS    (DX), Y11
+	VCVTDQ2PS    (DX)(CX*4), Y12
+	VMULPS       Y1, Y11, Y13
+	VADDPS       Y3, Y13, Y13
+	VMULPS       Y13, Y10, Y10
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y13, Y9, Y12
+	VADDPS       Y11, Y12, Y12
+	VDIVPS       Y12, Y10, Y10
+	VADDPS       Y3, Y9, Y9
+	VPSRLD       $0x01, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VADDPS       (BX)(CX*4), Y2, Y12
 	VMULPS       Y12, Y9, Y9
-	VADDPS       Y11, Y9, Y9
-	VMULPS       Y12, Y8, Y11
-	VADDPS       Y10, Y11, Y11
-	VDIVPS       Y11, Y9, Y9
-	VADDPS       Y2, Y8, Y8
-	VSQRTPS      Y8, Y8
-	VDIVPS       Y8, Y1, Y8
-	VADDPS       Y8, Y9, Y9
-	VPAND        Y3, Y9, Y9
-	VPAND        (DX)(CX*8), Y4, Y11
-	VPOR         Y5, Y11, Y11
-	VPOR         Y11, Y9, Y9
-	VPMAXSD      Y9, Y7, Y7
-	VPADDD       Y6, Y5, Y5
+	VADDPS       Y9, Y10, Y10
+	VPAND        Y4, Y10, Y10
+	VPAND        (BX), Y5, Y12
+	VPOR         Y6, Y12, Y12
+	VPOR         Y12, Y10, Y10
+	VPMAXSD      Y10, Y8, Y8
+	VPADDD       Y7, Y6, Y6
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, DX
-	SUBQ         $0x08, BX
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, SI
 	JG           next
-	VEXTRACTI128 $0x01, Y7, X0
-	VPMAXSD      X0, X7, X7
-	VPSHUFD      $0x4e, X7, X0
-	VPMAXSD      X0, X7, X7
-	VPSHUFD      $0xb1, X7, X0
-	VPMAXSD      X0, X7, X7
-	VMOVD        X7, AX
+	VEXTRACTI128 $0x01, Y8, X0
+	VPMAXSD      X0, X8, X8
+	VPSHUFD      $0x4e, X8, X0
+	VPMAXSD      X0, X8, X8
+	VPSHUFD      $0xb1, X8, X0
+	VPMAXSD      X0, X8, X8
+	VMOVD        X8, AX
 	MOVL         AX, ret+24(FP)
 	VZEROUPPER
 	RET

@@ -73,6 +73,8 @@ const (
 	RaveVisits
 	RaveWins
 	Links
+	// Priors holds the bits of a float32 that is not negative.
+	Priors
 	Columns
 )
 
@@ -92,7 +94,8 @@ const IndexMask = 1<<10 - 1
 
 // Select returns the open move with the best score, or -1 if there is none.
 // The score blends the move's own win rate with RAVE's by the minimum-error
-// schedule of Gelly and Silver (2011), and adds explore/sqrt(visits+1).
+// schedule of Gelly and Silver (2011), and adds about
+// (explore+prior)/sqrt(visits+1).
 func (t Table) Select(bias, explore float32) int {
 	var best int32
 	if useAVX2 {
@@ -109,7 +112,7 @@ func (t Table) Select(bias, explore float32) int {
 func (t Table) selectGo(bias, explore float32) int32 {
 	visits, wins := t.Column(Visits), t.Column(Wins)
 	raveVisits, raveWins := t.Column(RaveVisits), t.Column(RaveWins)
-	best := int32(-1)
+	priors, best := t.Column(Priors), int32(-1)
 	for i, link := range t.Column(Links) {
 		if link < 0 {
 			continue
@@ -118,11 +121,15 @@ func (t Table) selectGo(bias, explore float32) int32 {
 		n, raveN := float32(visits[i]), float32(raveVisits[i])
 		weight := float32(raveN*bias) + 1
 		score := (float32(float32(wins[i])*weight) + float32(raveWins[i])) / (float32(n*weight) + raveN)
-		score += explore / float32(math.Sqrt(float64(n+1)))
+		score += float32((explore + math.Float32frombits(uint32(priors[i]))) * inverseRoot(n+1))
 		best = max(best, int32(math.Float32bits(score))&^IndexMask|int32(i))
 	}
 	return best
 }
+
+// inverseRoot is within 4% of 1/sqrt(x), by halving the exponent. Unlike the
+// processor's own estimate it is the same on every machine.
+func inverseRoot(x float32) float32 { return math.Float32frombits(0x5f3759df - math.Float32bits(x)>>1) }
 
 // Credit gives a RAVE visit, and won wins (0 or 1), to each move whose cell has
 // the given owner.

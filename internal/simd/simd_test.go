@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -66,6 +67,7 @@ func randomTable(random *rand.Rand, width int) Table {
 		visits, raveVisits := random.Int32N(scale), 1+random.Int32N(scale)
 		table.Column(Visits)[i], table.Column(Wins)[i] = visits, random.Int32N(visits+1)
 		table.Column(RaveVisits)[i], table.Column(RaveWins)[i] = raveVisits, random.Int32N(raveVisits+1)
+		table.Column(Priors)[i] = int32(math.Float32bits(random.Float32()))
 		if table.Column(Links)[i] = random.Int32N(3); random.Float64() < closed {
 			table.Column(Links)[i] = -1 - random.Int32N(100)
 		}
@@ -112,6 +114,8 @@ func TestSelectWeighsTheEvidence(t *testing.T) {
 		set(12, 10000, 5000, 200000, 120000, 0)
 		check("own results rule later", 0, 3)
 		check("exploration favours few visits", 50, 12)
+		table.Column(Priors)[12] = int32(math.Float32bits(20))
+		check("so does a prior", 0, 12)
 	})
 }
 

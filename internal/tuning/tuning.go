@@ -13,7 +13,7 @@ import (
 type Values struct {
 	Explore, RaveBias, RavePrior, Inherit, Expand float64
 
-	Knowledge, KnowledgeVisits, Fill, SolverShare float64
+	Knowledge, KnowledgeVisits, Prior, Fill, SolverShare float64
 
 	ContractEven float64
 }
@@ -41,13 +41,15 @@ func Constants() []Constant {
 			func(v *Values) *float64 { return &v.Expand }},
 		{"knowledge", 1, 0, 1, "0 turns off connections, inferior cells and the solver",
 			func(v *Values) *float64 { return &v.Knowledge }},
-		{"knowledge-visits", 1000, 1, 1e9, "visits before a node of the playout tree gets knowledge",
+		{"knowledge-visits", 200, 1, 1e9, "visits before a node of the playout tree gets knowledge",
 			func(v *Values) *float64 { return &v.KnowledgeVisits }},
+		{"prior", 2.5, 0, 100, "weight of the odds that the solver's move ordering gives each move",
+			func(v *Values) *float64 { return &v.Prior }},
 		{"fill", 1, 0, 1, "1 starts playouts with the captured cells filled in",
 			func(v *Values) *float64 { return &v.Fill }},
 		{"solver-share", 0.2, 0, 0.9, "share of one thread's time that the solver gets in endgames",
 			func(v *Values) *float64 { return &v.SolverShare }},
-		{"contract-even", 0.5, 0.05, 0.95, "Black's win rate in playouts at which a contract is even",
+		{"contract-even", 0.37, 0.05, 0.95, "Black's win rate in playouts at which a contract is even",
 			func(v *Values) *float64 { return &v.ContractEven }},
 	}
 }

@@ -67,7 +67,7 @@ func (c *copies) of(a *arena, id int32) *nodeCopy {
 	private.id, private.visits, private.baseVisits = id, n.visits, n.visits
 	private.filled, private.studied = n.filled, n.studied
 	copy(private.table, a.table(id))
-	copy(private.base, private.table)
+	copy(private.base, private.table[:len(private.table)/simd.Columns*simd.Links])
 	return private
 }
 

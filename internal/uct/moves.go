@@ -2,6 +2,7 @@ package uct
 
 import (
 	"cmp"
+	"math"
 
 	"hexane/board"
 	"hexane/internal/simd"
@@ -12,7 +13,7 @@ type moveStats struct {
 	move               board.Move
 	won                bool
 	link, visits, wins int32
-	rave               float64
+	rave, prior        float64
 }
 
 // movesOf appends the moves of a node that are not pruned.
@@ -26,7 +27,9 @@ func (t *Tree) movesOf(id int32, moves []moveStats) []moveStats {
 		won := n.proof.Load() > 0 && n.win == board.Move(cell)
 		if won || link >= 0 || isLost(link) {
 			rave := float64(raveWins[cell]) / float64(raveVisits[cell])
-			moves = append(moves, moveStats{board.Move(cell), won, link, visits[cell], wins[cell], rave})
+			// Without knowledge all moves get the same share.
+			prior := max(float64(math.Float32frombits(uint32(table.Column(simd.Priors)[cell]))), 1e-9)
+			moves = append(moves, moveStats{board.Move(cell), won, link, visits[cell], wins[cell], rave, prior})
 		}
 	}
 	return moves

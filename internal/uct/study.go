@@ -2,6 +2,7 @@ package uct
 
 import (
 	"context"
+	"math"
 
 	"hexane/board"
 	"hexane/internal/knowledge"
@@ -16,6 +17,8 @@ type student struct {
 	path   []step
 	stones []board.Colour
 	worthy []bool
+	scores []float32
+	ranked []board.Move
 }
 
 func (w *worker) wantsStudy() bool { return len(w.student.path) > 0 }
@@ -40,15 +43,7 @@ func (w *worker) study(ctx context.Context) {
 	if ctx.Err() != nil || !s.node.claim() {
 		return
 	}
-	if st.analyser == nil {
-		st.analyser, st.worthy = knowledge.New(t.pos.Shape()), make([]bool, len(t.stones))
-	}
-	st.stones = append(st.stones[:0], t.stones...)
-	toPlay := t.pos.ToPlay()
-	for _, step := range above {
-		st.stones[step.move], toPlay = toPlay, toPlay.Opponent()
-	}
-	known := st.analyser.Analyse(st.stones, toPlay, knowledge.Quick)
+	known, toPlay := w.analyse(above)
 	// Connections do not say how long the game will last.
 	plies := int32(t.start.Empties() - len(above))
 
@@ -63,9 +58,47 @@ func (w *worker) study(ctx context.Context) {
 		n.proof.Store(-plies)
 	default:
 		w.prune(n, links, known)
+		w.setPriors(s.id)
 	}
 	n.mu.Unlock()
 	w.backUp(above, n.proof.Load())
+}
+
+// analyse returns what is known at the end of a path, and whose turn it is there.
+// It leaves the moves worth considering in ranked, with their log odds in scores.
+func (w *worker) analyse(path []step) (*knowledge.Result, board.Colour) {
+	t, st := w.t, &w.student
+	if cells := len(t.stones); st.analyser == nil {
+		st.analyser, st.worthy, st.scores = knowledge.New(t.pos.Shape()), make([]bool, cells), make([]float32, cells)
+	}
+	st.stones = append(st.stones[:0], t.stones...)
+	toPlay := t.pos.ToPlay()
+	for _, step := range path {
+		st.stones[step.move], toPlay = toPlay, toPlay.Opponent()
+	}
+	known := st.analyser.Analyse(st.stones, toPlay, knowledge.Quick)
+	if st.ranked = st.ranked[:0]; known.Winner == board.None && t.config.Tuning.Prior > 0 {
+		st.ranked = append(st.ranked, known.Moves...)
+		st.analyser.Rank(toPlay, st.scores)
+	}
+	return known, toPlay
+}
+
+// setPriors steers a node's first visits to the moves that ranked best.
+func (w *worker) setPriors(id int32) {
+	priors := w.t.arena.table(id).Column(simd.Priors)
+	st := &w.student
+	top, total := float32(math.Inf(-1)), 0.0
+	for _, move := range st.ranked {
+		top = max(top, st.scores[move])
+	}
+	for _, move := range st.ranked {
+		st.scores[move] = float32(math.Exp(float64(st.scores[move] - top)))
+		total += float64(st.scores[move])
+	}
+	for _, move := range st.ranked {
+		priors[move] = int32(math.Float32bits(st.scores[move] * float32(w.t.config.Tuning.Prior/total)))
+	}
 }
 
 func (n *node) claim() bool {

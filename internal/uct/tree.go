@@ -56,6 +56,10 @@ func (t *Tree) SetRoot(root tree.Root) {
 		t.workers[0].board.CopyFrom(t.start)
 		t.workers[0].initNode(t.root, board.NoMove)
 	}
+	if w := t.workers[0]; t.knowledge {
+		w.analyse(nil)
+		w.setPriors(t.root)
+	}
 	t.restrict(root.Moves)
 }
 
@@ -184,9 +188,13 @@ func (t *Tree) Candidates(depth int) []tree.Candidate {
 	moves, me := t.movesOf(t.root, nil), t.pos.ToPlay()
 	slices.SortStableFunc(moves, moveStats.compare)
 	candidates := make([]tree.Candidate, len(moves))
+	var total float64
+	for _, m := range moves {
+		total += m.prior
+	}
 	var scratch []moveStats
 	for i, m := range moves {
-		c := tree.Candidate{Move: m.move, Winrate: m.winrate(), Visits: int64(m.visits), Prior: 1 / float64(len(moves))}
+		c := tree.Candidate{Move: m.move, Winrate: m.winrate(), Visits: int64(m.visits), Prior: m.prior / total}
 		if m.won {
 			c.Proven = me
 		} else if isLost(m.link) {
