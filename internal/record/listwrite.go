@@ -82,6 +82,9 @@ func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
 		if b.pos.ToPlay() != c {
 			play(c.Opponent(), "pass")
 		}
+		if b.pos.ToPlay() != c { // a pass that ends a contract leaves White to play
+			err = errNeedsSGF
+		}
 	}
 	for _, n := range r.MainLine() {
 		for _, stone := range interleave(n.Setup, b.pos.ToPlay()) {

@@ -87,7 +87,11 @@ func difference(from, to board.Position) []Stone {
 	for cell := range board.Move(to.Shape().Cells()) {
 		if from.At(cell) != to.At(cell) {
 			setup = append(setup, Stone{cell, to.At(cell)})
+			_ = from.Set(cell, to.At(cell))
 		}
+	}
+	if from.InContract() && !to.InContract() { // ended by a stone that has since been removed
+		setup = append(setup, Stone{0, board.White}, Stone{0, to.At(0)})
 	}
 	return setup
 }

@@ -1,0 +1,211 @@
+package record
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"hexane/board"
+)
+
+// describe gives a game's board, stones and turn in one line.
+func describe(r *Record, err error) string {
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	pos, err := r.Position()
+	if err != nil {
+		return "unplayable: " + err.Error()
+	}
+	text := pos.Shape().String()
+	for _, c := range []board.Colour{board.Black, board.White} {
+		text += " /"
+		for _, cell := range pos.Stones(c) {
+			text += " " + pos.Shape().Name(cell)
+		}
+	}
+	return text + " / " + pos.ToPlay().String()
+}
+
+func describeAll(text string, options Options) []string {
+	var games []string
+	for r, err := range Games([]byte(text), options) {
+		games = append(games, describe(r, err))
+	}
+	return games
+}
+
+const golem = "(;FF[4]EV[hex.ch.1.1.1]PB[%s]PW[%s]SZ[13]RE[B]GC[game #1]SO[https://www.littlegolem.net]%s)"
+
+var goodGames = []struct{ text, want string }{
+	{"(;GM[11];B[a1];W[k11])", "hex 11 / a1 / k11 / black"},
+	{"(;GM[11]SZ[7:3];W[g3];;W[a1])", "hex 7x3 / / a1 g3 / black"},
+	{"(;GM[11]SZ[5]AB[a1][b1]AW[c1];AE[a1]PL[W])", "hex 5 / b1 / c1 / white"},
+	{"(;GM[11]SZ[5]B[a1](;W[b1](;B[c1])(;B[d1]))(;W[e1]))", "hex 5 / a1 c1 / b1 / white"},
+	{"(;GM[11]SZ[1\n3];A\nB[a\n13]\n[b1])", "hex 13 / b1 a13 / / black"},
+	{"(;GM[11]C[see (;B[a1\\]) \\\\];B[b2];W[pass];B[];W[forfeit])", "hex 11 / b2 / / black"},
+	{"(;GM[11];B[b1];W[swap-pieces];B[b1])", "hex 11 / b1 / a2 / white"},
+	{"(;GM[11];B[b1];W[swap-pieces];W[a2])", "hex 11 / b1 / a2 / black"},
+	{"(;GM[11];B[b1];W[swap-sides];B[c1])", "hex 11 / c1 / a2 / white"},
+	{"(;GM[11];B[b1];W[swap-sides])", "hex 11 / b1 / / white"},
+	{"(;GM[11];B[b1];W[swap])", "hex 11 / / a2 / black"},
+	{"(;GM[11];B[b1];W[swap-pieces]PL[W];W[c1])", "hex 11 / / c1 a2 / black"},
+	{"(;GM[11]SZ[3:5];B[a5];W[swap];B[d3])", "hex 5x3 / d3 / e1 / white"},
+	{fmt.Sprintf(golem, "a", "b", ";W[am];B[swap];W[bc];B[resign]"), "hex 13 / b3 / m1 / black"},
+	{fmt.Sprintf(golem, "[x] a]", `b\`, ";W[am]"), "hex 13 / a13 / / white"},
+	{fmt.Sprintf(golem, "a", "b", ""), "hex 13 / / / black"},
+	{fmt.Sprintf(golem, "a", "b", ";W[resign]"), "hex 13 / / / white"},
+	{"https://hexworld.org/board/#11c1,a3f6e7,d8", "hex 11 / a3 e7 / f6 / white"},
+	{"<https://hexworld.org/board/#7x5r9mnc2%2Cg5%3Apa1:rb>", "hex 7x5 / a1 g5 / / white"},
+	{"hexworld.org/board/#5", "hex 5 / / / black"},
+	{"https://trmph.com/hex/board#13,a1b2c13", "hex 13 / a1 c13 / b2 / white"},
+	{"a3 f6 e7", "hex 11 / a3 e7 / f6 / white"},
+	{"a3,f6, e7,", "hex 11 / a3 e7 / f6 / white"},
+	{"a3f6e17", "hex 17 / a3 e17 / f6 / white"},
+	{"1. a3 2. swap 3.m6", "hex 13 / m6 / c1 / white"},
+	{"1 a3 2 pass 3 f6 resign", "hex 11 / a3 f6 / / black"},
+	{"1. a3 2. f6\n3. e7", "hex 11 / a3 e7 / f6 / white"},
+	{"a3 f6,\ne7", "hex 11 / a3 e7 / f6 / white"},
+	{"a3\nf6\ne7", "hex 11 / a3 e7 / f6 / white"},
+}
+
+func asUTF16(text string, bigEndian bool) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if bigEndian {
+			unit = unit<<8 | unit>>8
+		}
+		out = append(out, byte(unit), byte(unit>>8))
+	}
+	return string(out)
+}
+
+func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
+	saves := map[string]func(string) string{
+		"clean":           func(s string) string { return s },
+		"BOM and CRLF":    func(s string) string { return "\ufeff" + strings.ReplaceAll(s+"\n", "\n", "\r\n") },
+		"CR":              func(s string) string { return strings.ReplaceAll(s+"\n", "\n", "\r") },
+		"UTF-16":          func(s string) string { return asUTF16("\ufeff"+s, false) },
+		"UTF-16BE no BOM": func(s string) string { return asUTF16(s, true) },
+		"upper case":      strings.ToUpper,
+		"lower case":      strings.ToLower,
+		"blank lines":     func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n", "\n\n") + "\n\n" },
+		"title":           func(s string) string { return "Final (round 3), Zo\xeb plays a3\n2024-05-01\n" + s },
+	}
+	for _, game := range goodGames {
+		for name, save := range saves {
+			if got := describeAll(save(game.text), Options{}); !slices.Equal(got, []string{game.want}) {
+				t.Errorf("%q, %s: got %q, want %q", game.text, name, got, game.want)
+			}
+		}
+	}
+}
+
+func TestLinkSwapsAndCursor(t *testing.T) {
+	const link = "https://hexworld.org/board/#7x5c1,"
+	for moves, want := range map[string]string{"b1:sa7": "hex 5x7 / a7 / a2 / white", "b1:Sa2": "hex 7x5 / b1 / a2 / black"} {
+		if got := describe(Parse([]byte(link+moves), Options{})); got != want {
+			t.Errorf("%s: got %q, want %q", moves, got, want)
+		}
+	}
+	r, _ := Parse([]byte(link+"a1,b1c1:fw"), Options{})
+	if again, _ := r.HexWorld(); again != link+"a1,b1c1:fw" {
+		t.Errorf("wrote %s", again)
+	}
+	if got := describe(r, r.Cut(2)); got != "hex 7x5 / a1 / b1 / black" {
+		t.Errorf("past the cursor: %s", got)
+	}
+	if r.Cut(3) == nil {
+		t.Error("cut past the end")
+	}
+}
+
+func TestLittleGolemNames(t *testing.T) {
+	for _, name := range []string{`a]b\`, `\`, `]`, `[clan] x`, `<script>`, `a\]b`} {
+		r, err := Parse(fmt.Appendf(nil, golem, name, name, ";W[aa]"), Options{})
+		if err != nil || r.Root.Get("PB") != name || r.Root.Get("PW") != name || r.Shape.Size() != "13" {
+			t.Errorf("%s: got %+v, %v", name, r, err)
+		}
+	}
+}
+
+var badGames = []struct{ text, want string }{
+	{" \n", "empty"},
+	{"\x89PNG\x00\x00\x01", "not a text file"},
+	{"(;GM[11];B[a1];W[b", "after move 1: the record is truncated"},
+	{"(;GM[11];B[a1]", "after move 1: the record is truncated"},
+	{"(;GM[11];B[a1]);W[b1])", `stray ")"`},
+	{"(;GM[11];B[a1]W[b1])", "move 1: two moves in one node"},
+	{"(;GM[11];B a1)", `want "[" after "B"`},
+	{"(;GM[1]SZ[19];B[pd])", "game of Go"},
+	{"(;FF[4]SZ[19];B[pd];W[dp])", "game of Go"},
+	{"(;FF[4]SZ[19]AB[pd][dp];W[dd])", "game of Go"},
+	{"(;FF[4]EV[twixt.ch.1]SZ[24];W[dd])", "game of \"twixt\""},
+	{"(;GM[11]SZ[1000])", "unacceptable size"},
+	{"(;GM[11];SZ[13])", "SZ belongs in the first node"},
+	{"(;GM[11]HXV[2]HXG[atoll:11])", "reads version 1"},
+	{"(;GM[11];B[a1];W[a1])", "move 2: cell a1 is occupied"},
+	{"(;GM[11];B[a1](;W[b1])(;W[l1]))", "in a variation, move 2: cell l1 is off the board"},
+	{"(;GM[11]AB[pass])", `set-up before move 1: "pass" is not a cell`},
+	{"(;GM[11];B[a1];W[b1];B[swap])", "move 3: a swap is only possible as the second move"},
+	{"a3 f6 oops e7", `move 3: unknown move "oops"`},
+	{"ff6\na3", `move 1: unknown move "ff6"`},
+	{"a3 2", `move 2: unknown move "2"`},
+	{"a3 a99", "move 2: cell a99 is off the board"},
+	{"just some words", `move 1: unknown move "just"`},
+	{"a1 \x1b[31m", "move 2: unknown move \"\ufffd[31m\""},
+	{"https://hexworld.org/board/#11c1,a1:x", `move 2: unknown move ":x"`},
+	{"HTTPS://HEXWORLD.ORG/BOARD/#11C1,A1:SB3", "ambiguous"},
+	{"https://hexworld.org/board/#big,a1", "want a size"},
+	{"https://www.littlegolem.net/jsp/game/game.jsp?gid=1", "holds no Hex moves"},
+}
+
+func TestErrorsNameTheMoveAndTheCause(t *testing.T) {
+	for _, game := range badGames {
+		if _, err := Parse([]byte(game.text), Options{}); err == nil || !strings.Contains(err.Error(), game.want) {
+			t.Errorf("%q: got %v, want %q", game.text, err, game.want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("(;", MaxNesting+1),
+		"(" + strings.Repeat(";", MaxItems+1) + ")",
+		"(;GM[11]" + strings.Repeat(";B[pass]", MaxMoves+1) + ")",
+		strings.Repeat("pass ", MaxMoves+1),
+		"#11," + strings.Repeat(":p", MaxMoves+1),
+		string(make([]byte, MaxBytes+1)),
+	} {
+		if _, err := Parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "the limit of") {
+			t.Errorf("%.20q: got %v", text, err)
+		}
+	}
+}
+
+func TestBatchGoesOnAfterAFaultyGame(t *testing.T) {
+	whole := fmt.Sprintf(golem, "a", "b", ";W[aa];B[bb]")
+	const good = "hex 13 / a1 / b2 / black"
+	for cut := 2; cut < len(whole); cut++ {
+		got := describeAll(whole+"\n"+whole[:cut]+"\n"+whole, Options{})
+		if len(got) != 3 || got[0] != good || !strings.HasPrefix(got[1], "error") || got[2] != good {
+			t.Errorf("cut at %q: got %q", whole[:cut], got)
+		}
+	}
+	got := describeAll("a1 b2\na1 a1\n# a note\n#13,a1b2\nb2 c3", Options{Size: "13"})
+	want := []string{good, "error: move 2: cell a1 is occupied", good, "hex 13 / b2 / c3 / black"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestVersion1StillReads(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.sgf")
+	want := []string{"rectangle 4x5 / b3 / e4 / black", "atoll 11 / b10 / k9 / black", "unlur 4 / c4 d4 / d1 / black"}
+	if got := describeAll(string(data), Options{}); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

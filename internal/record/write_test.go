@@ -1,0 +1,146 @@
+package record
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"hexane/board"
+	"hexane/internal/plaintext"
+)
+
+func drawShape(t *rapid.T) *board.Shape {
+	name := rapid.SampledFrom([]string{"hex 1", "hex 5", "hex 3x6", "hex 26", "rectangle 4x5", "atoll 11", "unlur 4"}).Draw(t, "shape")
+	game, size, _ := strings.Cut(name, " ")
+	shape, _ := board.ParseShape(game, size)
+	return shape
+}
+
+// drawGame plays at random. A wild game has set-up and moves out of turn.
+func drawGame(t *rapid.T, wild bool) board.Position {
+	pos := board.New(drawShape(t))
+	colours := rapid.SampledFrom([]board.Colour{board.Black, board.White})
+	special := rapid.SampledFrom([]board.Move{board.SwapPieces, board.SwapSides, board.Pass, board.Resign})
+	for range rapid.IntRange(0, 30).Draw(t, "length") {
+		colour, move := pos.ToPlay(), board.Move(rapid.IntRange(0, pos.Shape().Cells()-1).Draw(t, "cell"))
+		switch kind := rapid.IntRange(0, 11).Draw(t, "kind"); {
+		case kind == 9 && wild:
+			_ = pos.Set(move, board.Colour(rapid.IntRange(0, 2).Draw(t, "stone")))
+			continue
+		case kind == 10 && wild:
+			pos.SetToPlay(colours.Draw(t, "turn"))
+			continue
+		case kind == 11 && wild:
+			colour = colours.Draw(t, "mover")
+		case kind == 8 || pos.CanSwap() && kind < 5:
+			move = special.Draw(t, "special")
+		}
+		_ = pos.Play(colour, move) // an illegal move is left out
+	}
+	return pos
+}
+
+// sameHistory compares two games move by move, from the end.
+func sameHistory(a, b board.Position) bool {
+	for {
+		moverA, moveA := a.Last()
+		moverB, moveB := b.Last()
+		if moverA != moverB || moveA != moveB || a.Shape() != b.Shape() || a.Traded() != b.Traded() || a.String() != b.String() {
+			return false
+		}
+		if errA, errB := a.Undo(), b.Undo(); errA != nil || errB != nil {
+			return errA != nil && errB != nil
+		}
+	}
+}
+
+func readBack(t *rapid.T, text string, shape *board.Shape) board.Position {
+	r, err := Parse([]byte(text), Options{Game: shape.Game(), Size: shape.Size()})
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	pos, _ := r.Position()
+	return pos
+}
+
+func TestWritingThenReadingGivesTheSameGame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		wild := rapid.Bool().Draw(t, "wild")
+		pos := drawGame(t, wild)
+		r := FromPosition(pos)
+		if got := readBack(t, r.SGF(), r.Shape); !sameHistory(got, pos) || got.ToPlay() != pos.ToPlay() {
+			t.Fatalf("%s reads as\n%s\nnot\n%s", r.SGF(), got, pos)
+		}
+		for i, write := range []func() (string, error){r.MoveList, r.HexWorld} {
+			text, err := write()
+			if err != nil && !wild && (i == 0 || r.Shape.Game() == "hex") {
+				t.Fatal(err)
+			}
+			if err != nil || text == "" {
+				continue
+			}
+			if got := readBack(t, text, r.Shape); got.Hash() != pos.Hash() || !wild && !sameHistory(got, pos) {
+				t.Fatalf("%s reads as\n%s\nnot\n%s", text, got, pos)
+			}
+		}
+	})
+}
+
+func TestSGFKeepsVariationsAndText(t *testing.T) {
+	pieces := []string{"]", `\`, "[", "(;", "FF[4", "GM[11", ")", "\n", " ", "é", "<script>", "a", "]PW[", "\x1b"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6), func(s []string) string {
+		return plaintext.Lines(strings.Join(s, ""))
+	})
+	var grow func(t *rapid.T, n *Node, depth int)
+	grow = func(t *rapid.T, n *Node, depth int) {
+		for _, name := range []string{"PB", "C", "ZZ"} {
+			n.Set(name, rapid.SliceOfN(text, 0, 2).Draw(t, name)...)
+		}
+		for range rapid.IntRange(0, 3-depth).Draw(t, "children") {
+			grow(t, n.Add(board.White, board.Move(depth)), depth+1)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		shape, _ := board.ParseShape("hex", "5")
+		r := New(shape)
+		grow(t, r.Root, 0)
+		if again, err := Parse([]byte(r.SGF()), Options{}); err != nil || !reflect.DeepEqual(again, r) {
+			t.Fatalf("%s: read back differently: %v", r.SGF(), err)
+		}
+	})
+}
+
+func TestRhombusHasTheSameWinner(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		shape, _ := board.ParseShape("rectangle", "4x5")
+		pos := board.New(shape)
+		for i, cell := range rapid.Permutation(pos.Legal()).Draw(t, "order") {
+			if _ = pos.Play(pos.ToPlay(), cell); i == 0 {
+				_ = pos.Play(board.White, board.SwapSides)
+			}
+			padded, err := FromPosition(pos).Rhombus()
+			if err != nil || strings.Contains(padded.SGF(), gameProperty) {
+				t.Fatalf("not plain Hex: %v", err)
+			}
+			got := readBack(t, padded.SGF(), padded.Shape)
+			if got.Winner() != pos.Winner() || len(got.Legal()) != len(pos.Legal()) || got.ToPlay() != pos.ToPlay() {
+				t.Fatalf("\n%s\nbecame\n%s", pos, got)
+			}
+		}
+	})
+}
+
+func TestSetUpBecomesMovesAndPasses(t *testing.T) {
+	r, _ := Parse([]byte("(;GM[11]AB[a1][b1][c1]AW[d1]PL[B])"), Options{})
+	list, err := r.MoveList()
+	if !slices.Equal(strings.Fields(list), []string{"a1", "d1", "b1", "pass", "c1", "pass"}) {
+		t.Errorf("got %q, %v", list, err)
+	}
+	r, _ = Parse([]byte("(;GM[11];B[a1];AE[a1])"), Options{})
+	if list, err := r.MoveList(); err == nil {
+		t.Errorf("a removed stone became %q", list)
+	}
+}
