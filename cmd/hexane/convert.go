@@ -23,6 +23,7 @@ var converters = map[string]func(inputGame) (string, error){
 	"sgf":      func(g inputGame) (string, error) { return g.record.SGF(), nil },
 	"hexworld": func(g inputGame) (string, error) { return g.record.HexWorld() },
 	"moves":    func(g inputGame) (string, error) { return g.record.MoveList() },
+	"svg":      func(g inputGame) (string, error) { return g.subject().Picture(g.position), nil },
 }
 
 func newConvertCommand() *cobra.Command {
@@ -59,7 +60,7 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	noted := map[string]bool{}
 	err := c.positions.each(cmd, args, &c.boards, func(game inputGame) (err error) {
 		if c.to == "svg" && game.batch {
-			return usagef("a picture holds one game, and the input has several")
+			return errOnePicture
 		}
 		if note := c.sizeNote(game); note != "" && !noted[note] {
 			noted[note] = true

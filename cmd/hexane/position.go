@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ import (
 	"hexane/board"
 	"hexane/internal/plaintext"
 	"hexane/internal/record"
+	"hexane/internal/report"
 )
 
 // positionHelp is the paragraph of help on the POSITION and RECORD arguments.
@@ -202,45 +202,7 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) (err error)
 	return nil
 }
 
-// board names the game and its size, and says if the size was assumed.
-func (g inputGame) board() string {
-	if g.record.SizeAssumed {
-		return g.position.Shape().String() + " (size assumed; --size sets it)"
-	}
-	return g.position.Shape().String()
-}
+func (g inputGame) subject() report.Subject { return report.Subject{Source: g.name, Record: g.record} }
 
-// checkOutputs refuses, before any work is done, output files that are inputs,
-// are named twice or cannot be made. Empty names are skipped.
-func checkOutputs(args []string, outputs ...string) error {
-	for i, output := range outputs {
-		if output == "" {
-			continue
-		}
-		if info, err := os.Stat(filepath.Dir(output)); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot write %s: its folder does not exist", output)
-		}
-		for _, other := range outputs[:i] {
-			if other != "" && filepath.Clean(other) == filepath.Clean(output) {
-				return usagef("two outputs are both named %s", output)
-			}
-		}
-		target, err := os.Stat(output)
-		if err != nil {
-			continue
-		}
-		if target.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", output)
-		}
-		for _, arg := range args {
-			input, err := os.Stat(arg)
-			if arg == "-" {
-				input, err = os.Stdin.Stat()
-			}
-			if err == nil && input.Mode().IsRegular() && os.SameFile(input, target) {
-				return usagef("%s is the input, and will not be overwritten: choose another name", output)
-			}
-		}
-	}
-	return nil
-}
+// board names the game and its size, and says if the size was assumed.
+func (g inputGame) board() string { return g.subject().Board(g.position.Shape()) }

@@ -218,7 +218,7 @@ func (b *builder) play(c board.Colour, text string) error {
 	if b.pos.Moves() == MaxMoves {
 		return errTooLong
 	}
-	move, err := parseMove(b.pos.Shape(), text)
+	move, err := ParseMove(b.pos.Shape(), text)
 	if err != nil {
 		return moveError(&b.pos, err)
 	}

@@ -193,7 +193,7 @@ func parsePoint(shape *board.Shape, text string) (board.Move, error) {
 	if isTwoLetters(text) {
 		text = fmt.Sprintf("%c%d", text[0], text[1]-'a'+1)
 	}
-	return parseMove(shape, text)
+	return ParseMove(shape, text)
 }
 
 func (in interpreter) move(n *Node, p Property, pos *board.Position) (err error) {
@@ -236,8 +236,8 @@ func nextMover(swap *Node) string {
 	return ""
 }
 
-// parseMove reads a lower-case move, with the words that only records use.
-func parseMove(shape *board.Shape, text string) (board.Move, error) {
+// ParseMove reads a lower-case move, with the words that only records use.
+func ParseMove(shape *board.Shape, text string) (board.Move, error) {
 	switch {
 	case text == "forfeit":
 		return board.Resign, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -65,9 +66,9 @@ func (s Screen) Paint(style Style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
-// Mark replaces a cell's symbol by one character.
+// Mark replaces a cell's symbol by one character, or by two in [Screen.DrawWide].
 type Mark struct {
-	Symbol rune
+	Symbol string
 	Style  Style
 }
 
@@ -75,34 +76,48 @@ type Mark struct {
 // newline. The last move is underlined and the winning chain inverted; without
 // colour the chain's stones are # for Black and @ for White.
 func (s Screen) Draw(pos board.Position, marks map[board.Move]Mark) string {
+	return s.draw(pos, marks, 1)
+}
+
+// DrawWide is Draw at twice the width, which has room for two digits in a cell.
+func (s Screen) DrawWide(pos board.Position, marks map[board.Move]Mark) string {
+	return s.draw(pos, marks, 2)
+}
+
+func (s Screen) draw(pos board.Position, marks map[board.Move]Mark, width int) string {
 	// Cells stand in the diagram as private-use characters, so that whatever
 	// else is in it must be a coordinate or an island.
 	const firstCell = '\ue000'
 	shape, chain := pos.Shape(), pos.Chain()
 	lines := strings.Split(shape.Diagram(func(cell board.Move) string { return string(firstCell + rune(cell)) }), "\n")
-	var out strings.Builder
 	for i, line := range lines {
-		for _, r := range line {
-			mark := Mark{r, frameStyle(shape.Rules(), r, i == 0 || i == len(lines)-1)}
+		var out strings.Builder
+		for line != "" {
+			r, size := utf8.DecodeRuneInString(line)
+			digits := len(line) - len(strings.TrimLeft(line, "0123456789"))
+			size = max(size, digits)
+			mark := Mark{line[:size], frameStyle(shape.Rules(), r, i == 0 || i == len(lines)-1)}
 			if r >= firstCell {
 				cell, marked := board.Move(r-firstCell), false
 				if mark, marked = marks[cell]; !marked {
 					mark = s.stone(pos, cell, slices.Contains(chain, cell))
 				}
 			}
-			out.WriteString(s.Paint(mark.Style, string(mark.Symbol)))
+			padding := width*max(digits, 1) - utf8.RuneCountInString(mark.Symbol)
+			out.WriteString(strings.Repeat(" ", max(padding, 0)) + s.Paint(mark.Style, mark.Symbol))
+			line = line[size:]
 		}
-		out.WriteByte('\n')
+		lines[i] = out.String()
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return strings.Join(lines, "\n")
 }
 
 func (s Screen) stone(pos board.Position, cell board.Move, inChain bool) Mark {
 	colour := pos.At(cell)
-	mark := Mark{rune(".XO"[colour]), StyleOf(colour)}
+	mark := Mark{string(".XO"[colour]), StyleOf(colour)}
 	switch _, last := pos.Last(); {
 	case inChain && !s.Colour:
-		mark.Symbol = rune(".#@"[colour])
+		mark.Symbol = string(".#@"[colour])
 	case inChain:
 		mark.Style += invert
 	case cell == last:

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"hexane/internal/analysis"
+	"hexane/internal/atomicfile"
+	"hexane/internal/plaintext"
+	"hexane/internal/report"
+)
+
+func init() { subcommands = append(subcommands, newReviewCommand) }
+
+type reviewCommand struct {
+	engine    engineFlags
+	positions positionFlags
+	sgf, html string
+	json      bool
+}
+
+func newReviewCommand() *cobra.Command {
+	var c reviewCommand
+	cmd := &cobra.Command{
+		Use:   "review RECORD...",
+		Short: "Compare each move of a game with the best, and find where it was lost",
+		Long: "Review searches every position of a game, looks again at the doubtful moves, and\n" +
+			"solves backwards from the end. It shows Black's win rate, the worst moves, the\n" +
+			"move that lost and a verdict on the swap. Ctrl-C keeps the moves done so far.\n\n" + positionHelp,
+		Example: `  hexane review game.hsgf
+  hexane review 'https://hexworld.org/board/#7c1,d4c5d5d2e2d3' --html review.html
+  hexane review game.sgf --move-time 2s --sgf annotated.sgf
+  hexane review games/*.sgf --json > reviews.jsonl`,
+		RunE: c.run,
+	}
+	c.engine.register(cmd.Flags())
+	c.engine.setDefaultTime(250*time.Millisecond, "time for each position")
+	c.positions.register(cmd.Flags())
+	cmd.Flags().StringVar(&c.sgf, "sgf", "", "write the games with comments and better lines to this `file`")
+	cmd.Flags().StringVar(&c.html, "html", "", "write a page with graph and diagrams to this `file`")
+	cmd.Flags().BoolVar(&c.json, "json", false, "print one JSON object for each game")
+	return cmd
+}
+
+func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
+	options, err := c.engine.options()
+	if err != nil {
+		return err
+	}
+	log, err := c.engine.logger()
+	if err != nil {
+		return err
+	}
+	if err := checkOutputs(args, c.sgf, c.html); err != nil {
+		return err
+	}
+	var (
+		reviewer        = analysis.NewReviewer(options, c.engine.limits())
+		out             = newResults(cmd, c.json)
+		trees, sections []string
+		title           string
+	)
+	err = c.positions.each(cmd, args, &c.engine.boardFlags, func(game inputGame) error {
+		began := time.Now()
+		progress, removeBar := showProgress(cmd, plaintext.Short(game.name, 28))
+		review, err := reviewer.Review(cmd.Context(), game.record, progress)
+		if removeBar(); err != nil {
+			return err
+		}
+		log.Info().Str("source", game.name).Int("moves", len(review.Moves)).Dur("elapsed", time.Since(began)).Msg("reviewed")
+		shown := report.Review{Subject: game.subject(), Review: review}
+		if title = game.name; game.batch {
+			title = "several games"
+		}
+		if c.html != "" {
+			sections = append(sections, shown.HTMLSection())
+		}
+		if c.sgf != "" {
+			trees = append(trees, shown.SGF())
+		}
+		return out.print(shown)
+	})
+	// The games that could be reviewed are saved even if others could not.
+	var failures []error
+	if trees != nil {
+		failures = append(failures, atomicfile.Write(c.sgf, []byte(strings.Join(trees, ""))))
+	}
+	if sections != nil {
+		failures = append(failures, atomicfile.Write(c.html, []byte(report.HTML(title, sections))))
+	}
+	if failure := errors.Join(failures...); failure != nil {
+		return failure
+	}
+	return err
+}

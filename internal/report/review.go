@@ -1,0 +1,196 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"hexane/board"
+	"hexane/internal/analysis"
+	"hexane/internal/termboard"
+)
+
+// Review is the review of one game.
+type Review struct {
+	Subject Subject
+	*analysis.Review
+}
+
+// mostMistakes is how many are ranked in text and HTML.
+const mostMistakes = 6
+
+func played(m analysis.Move) string { return m.Before.Shape().Name(m.Node.Move) }
+
+// best returns the best move's name, or "" once the game is over.
+func best(m analysis.Move) string { return lineText(m.Before.Shape(), m.Line, 1) }
+
+// title is "23. Black f6".
+func title(m analysis.Move) string {
+	return fmt.Sprintf("%d. %s %s", m.Number, mover(m.Before), played(m))
+}
+
+// comparison sets a move against the best, from the mover's side.
+func comparison(m analysis.Move) string {
+	return fmt.Sprintf("wins %s, where %s wins %s", percent(m.Winrate), best(m), percent(m.BestWinrate))
+}
+
+// blackValue is Black's win rate after a move, or who is proven to win.
+func blackValue(m analysis.Move) string {
+	if m.Proven != board.None {
+		return map[board.Colour]string{board.Black: "wins", board.White: "loses"}[m.Proven]
+	}
+	return percent(m.BlackWinrate)
+}
+
+func (r Review) heading() string {
+	return sentence(r.Subject.Source, r.Subject.players(), r.Subject.Board(r.Record.Shape))
+}
+
+// findings are the review's conclusions, a sentence each.
+func (r Review) findings() []string {
+	list := []string{r.outcome()}
+	if !r.Complete {
+		list = append(list, fmt.Sprintf("The review was stopped after move %d.", len(r.Moves)))
+	}
+	if r.Swap != nil {
+		list = append(list, r.swapSentence())
+	}
+	switch m := r.Losing; {
+	case m != nil && r.LosingProven:
+		list = append(list, fmt.Sprintf("The game was lost by %s (proven): %s would have won.", title(*m), best(*m)))
+	case m != nil:
+		list = append(list, fmt.Sprintf("The game was probably lost by %s: it %s.", title(*m), comparison(*m)))
+	case r.Winner != board.None && r.Complete:
+		list = append(list, "No single move lost the game.")
+	}
+	if n := len(r.Moves); r.Resigned && r.Complete && r.Moves[n-1].Node.Move == board.Resign && r.Moves[n-1].Winrate > 0.5 {
+		list = append(list, fmt.Sprintf("%s gave up with a win rate of %s.", mover(r.Moves[n-1].Before), percent(r.Moves[n-1].Winrate)))
+	}
+	return list
+}
+
+func (r Review) outcome() string {
+	switch {
+	case r.Resigned:
+		return capital(r.Winner) + " won by resignation or forfeit."
+	case r.Winner != board.None:
+		return capital(r.Winner) + " won on the board."
+	case r.Final.Moves() == 0:
+		return "The game has no moves."
+	}
+	return "The game is unfinished."
+}
+
+func (r Review) swapVerdict() string {
+	switch {
+	case r.Swap.Swapped == r.Swap.Should:
+		return "right"
+	case r.Swap.Close:
+		return "close"
+	}
+	return "wrong"
+}
+
+func (r Review) swapSentence() string {
+	choice := "Not swapping"
+	if r.Swap.Swapped {
+		choice = "Swapping"
+	}
+	verdict := strings.Replace(r.swapVerdict(), "close", "a close call", 1)
+	if !r.SwapRule {
+		verdict += ", if the swap rule applied"
+	}
+	return fmt.Sprintf("%s %s (worth %s) was %s.", choice, r.Record.Shape.Name(r.Swap.Stone), percent(r.Swap.Winrate), verdict)
+}
+
+func (r Review) worstMistakes() []analysis.Move {
+	mistakes := r.Mistakes()
+	return mistakes[:min(len(mistakes), mostMistakes)]
+}
+
+var verdictStyles = map[analysis.Verdict]termboard.Style{
+	analysis.Best: termboard.Good, analysis.Inaccuracy: termboard.Doubt, analysis.Mistake: termboard.Bad,
+	analysis.Blunder: termboard.Bad, analysis.Lost: termboard.Faint, analysis.Unrated: termboard.Faint,
+}
+
+// Text returns every move, the last position, the graph and the conclusions,
+// which come last so that they stay on the screen.
+func (r Review) Text(screen termboard.Screen) string {
+	var out strings.Builder
+	out.WriteString(r.heading() + "\n\n")
+	const row = "%4v  %s  %-11s  %-11s  %6s  %6s  %s\n"
+	for i, m := range r.Moves {
+		if i == 0 {
+			out.WriteString(screen.Paint(termboard.Faint, strings.TrimSuffix(
+				fmt.Sprintf(row, "", "     ", "played", "best", "Black", "loss", "verdict"), "\n")) + "\n")
+		}
+		fmt.Fprintf(&out, row, m.Number, screen.Paint(termboard.StyleOf(m.Node.Colour), m.Node.Colour.String()),
+			played(m), best(m), blackValue(m), lossText(m), screen.Paint(verdictStyles[m.Verdict], string(m.Verdict)))
+	}
+	if len(r.Moves) > 0 {
+		out.WriteByte('\n')
+	}
+	out.WriteString(screen.Draw(r.Final, nil) + "\n\n")
+	if len(r.Moves) > 0 {
+		out.WriteString(r.graph(screen) + "\n")
+	}
+	if mistakes := r.worstMistakes(); len(mistakes) > 0 {
+		out.WriteString("Worst moves:\n")
+		for _, m := range mistakes {
+			fmt.Fprintf(&out, "  %s %s %s\n", screen.Paint(verdictStyles[m.Verdict], fmt.Sprintf("%-10s", m.Verdict)), title(m), comparison(m))
+		}
+		out.WriteByte('\n')
+	}
+	for _, finding := range r.findings() {
+		out.WriteString(screen.Paint(termboard.Bold, finding) + "\n")
+	}
+	return out.String()
+}
+
+func lossText(m analysis.Move) string {
+	if m.Loss == 0 {
+		return ""
+	}
+	return percent(m.Loss)
+}
+
+// graph draws Black's win rate as bars up and down from even, in half lines.
+func (r Review) graph(screen termboard.Screen) string {
+	const half, widest = 4, 70
+	perColumn := (len(r.Moves) + widest - 1) / widest
+	var heights []int
+	axis := ""
+	for i := perColumn - 1; i < len(r.Moves)+perColumn-1; i += perColumn {
+		m := r.Moves[min(i, len(r.Moves)-1)]
+		if column := len(heights); column == 0 || column%10 == 9 {
+			axis = fmt.Sprintf("%-*s%d", column, axis, m.Number)
+		}
+		heights = append(heights, int(math.Round((m.BlackWinrate-0.5)*4*half)))
+	}
+	out := "Black's win rate\n"
+	for line := half; line >= -half; line-- {
+		colour, sign, tip := board.Black, 1, "▄"
+		if line < 0 {
+			colour, sign, tip = board.White, -1, "▀"
+		}
+		bars := ""
+		for _, height := range heights {
+			switch reach := sign*height - 2*(sign*line-1); {
+			case line == 0:
+				bars += "─"
+			case reach >= 2:
+				bars += "█"
+			case reach == 1:
+				bars += tip
+			default:
+				bars += " "
+			}
+		}
+		if line == 0 {
+			colour = board.None
+		}
+		label := map[int]string{half: "100%", 0: "50%", -half: "0%"}[line]
+		out += fmt.Sprintf("%4s │%s\n", label, screen.Paint(termboard.StyleOf(colour), strings.TrimRight(bars, " ")))
+	}
+	return out + "move  " + axis + "\n"
+}

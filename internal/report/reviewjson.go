@@ -1,0 +1,72 @@
+package report
+
+import "hexane/internal/plaintext"
+
+type moveJSON struct {
+	Number       int      `json:"number"`
+	Colour       string   `json:"colour"`
+	Played       string   `json:"played"`
+	Best         *string  `json:"best"`
+	BlackWinrate float64  `json:"black_winrate"`
+	Loss         float64  `json:"loss"`
+	Verdict      string   `json:"verdict"`
+	Proven       *string  `json:"proven"`
+	PV           []string `json:"pv"`
+}
+
+type losingJSON struct {
+	Number int  `json:"number"`
+	Proven bool `json:"proven"`
+}
+
+type swapJSON struct {
+	Swapped bool    `json:"swapped"`
+	Should  bool    `json:"should_swap"`
+	Winrate float64 `json:"winrate"`
+	Verdict string  `json:"verdict"`
+}
+
+type reviewJSON struct {
+	subjectJSON
+	FirstPlayer  string      `json:"first_player"`
+	SecondPlayer string      `json:"second_player"`
+	Complete     bool        `json:"complete"`
+	Winner       *string     `json:"winner"`
+	Resigned     bool        `json:"resigned"`
+	SwapRule     bool        `json:"swap_rule"`
+	Swap         *swapJSON   `json:"swap"`
+	LosingMove   *losingJSON `json:"losing_move"`
+	Mistakes     []int       `json:"mistakes"`
+	Moves        []moveJSON  `json:"moves"`
+}
+
+// JSON returns the object to encode.
+func (r Review) JSON() any {
+	out := reviewJSON{
+		subjectJSON: r.Subject.json(r.Record.Shape),
+		FirstPlayer: plaintext.Line(r.Record.Root.Get("PB")), SecondPlayer: plaintext.Line(r.Record.Root.Get("PW")),
+		Complete: r.Complete, Winner: orNull(r.Winner), Resigned: r.Resigned, SwapRule: r.SwapRule,
+		Mistakes: []int{}, Moves: []moveJSON{},
+	}
+	if r.Swap != nil {
+		out.Swap = &swapJSON{r.Swap.Swapped, r.Swap.Should, rounded(r.Swap.Winrate), r.swapVerdict()}
+	}
+	if r.Losing != nil {
+		out.LosingMove = &losingJSON{r.Losing.Number, r.LosingProven}
+	}
+	for _, m := range r.Mistakes() {
+		out.Mistakes = append(out.Mistakes, m.Number)
+	}
+	for _, m := range r.Moves {
+		move := moveJSON{
+			Number: m.Number, Colour: m.Node.Colour.String(), Played: played(m), Verdict: string(m.Verdict),
+			BlackWinrate: rounded(m.BlackWinrate), Loss: rounded(m.Loss), Proven: orNull(m.Proven),
+			PV: names(m.Before.Shape(), m.Line),
+		}
+		if len(m.Line) > 0 {
+			move.Best = new(best(m))
+		}
+		out.Moves = append(out.Moves, move)
+	}
+	return out
+}

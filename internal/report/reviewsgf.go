@@ -1,0 +1,63 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"hexane/board"
+	"hexane/internal/analysis"
+	"hexane/internal/record"
+)
+
+// commentMark starts what a review adds to a comment. A later review replaces
+// it and keeps what stands before it.
+const commentMark = "hexane review: "
+
+// SGF annotates the record, in place, and returns it: the findings at the root,
+// a comment on each move, and the better line as a variation at each mistake.
+func (r Review) SGF() string {
+	comment(r.Record.Root, strings.Join(r.findings(), "\n"))
+	parents := map[*record.Node]*record.Node{}
+	line := r.Record.MainLine()
+	for i, node := range line[1:] {
+		parents[node] = line[i]
+	}
+	for _, m := range r.Moves {
+		text := string(m.Verdict) + ". Black: " + blackValue(m) + "."
+		if m.Loss > 0 {
+			text += "\n" + played(m) + " " + comparison(m) + "."
+		}
+		if r.Losing != nil && r.Losing.Number == m.Number {
+			text += "\nThis move lost the game."
+		}
+		comment(m.Node, text)
+	}
+	for _, m := range r.Mistakes() {
+		addBetterLine(parents[m.Node], m)
+	}
+	return r.Record.SGF()
+}
+
+func comment(node *record.Node, text string) {
+	own, _, _ := strings.Cut(node.Get("C"), commentMark)
+	node.Set("C", strings.TrimSpace(strings.TrimSpace(own)+"\n\n"+commentMark+text))
+}
+
+func addBetterLine(parent *record.Node, m analysis.Move) {
+	const longest = 10
+	isThere := func(n *record.Node) bool { return n.Colour == m.Node.Colour && n.Move == m.Line[0] }
+	if slices.ContainsFunc(parent.Children, isThere) {
+		return
+	}
+	pos, node := m.Before, parent
+	for i, move := range m.Line[:min(len(m.Line), longest)] {
+		colour := pos.ToPlay()
+		if pos.Winner() != board.None || pos.Moves() == record.MaxMoves || pos.Play(colour, move) != nil {
+			return
+		}
+		if node = node.Add(colour, move); i == 0 {
+			node.Setup = m.Node.Setup
+			comment(node, "better, with a win rate of "+percent(m.BestWinrate)+".")
+		}
+	}
+}
