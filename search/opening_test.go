@@ -41,7 +41,7 @@ func TestOpensEvenlyUnderTheSwapRule(t *testing.T) {
 			return 1 - mustSearch(t, judge, treetest.After(t, pos, move), limits).Winrate
 		}
 		best := value(mustSearch(t, judge, pos, limits).Move)
-		even := value(mustSearch(t, searcher(Medium), pos, Limits{Swap: true}).Move)
+		even := value(mustSearch(t, judge, pos, Limits{Playouts: 30000, Swap: true}).Move)
 		if even >= best || even < 0.4 || even > 0.6 {
 			t.Errorf("%s: the opening is worth %.2f, the best move %.2f", name, even, best)
 		}
