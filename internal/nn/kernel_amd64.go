@@ -1,0 +1,45 @@
+//go:build !purego
+
+package nn
+
+import "golang.org/x/sys/cpu"
+
+// kernels lists the kernels that this CPU can run, fastest first.
+func kernels() []*kernel {
+	var usable []*kernel
+	if cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT {
+		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI {
+			usable = append(usable, vectorKernel("avx512-vnni", convolveVNNI))
+		}
+		usable = append(usable, vectorKernel("avx2", convolveAVX2))
+	}
+	return append(usable, portable)
+}
+
+type convolveFunc func(in, out *uint8, weights *int8, scale, bias *float32,
+	cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
+
+func vectorKernel(name string, convolve convolveFunc) *kernel {
+	return &kernel{
+		name: name,
+		convolve: func(c *convolution) {
+			convolve(&c.in[0], &c.out[0], &c.weights[0], &c.scale[0], &c.bias[0],
+				c.cells, c.taps, &c.residual[0], &c.sums[0], cellStep(c.residual), cellStep(c.sums))
+		},
+		sweep: func(reached [][edges]lanes, ours []lanes, order []int32, from *[3]int32) bool {
+			return sweepAVX2(&reached[0][0][0], &ours[0][0], order, &from[0])
+		},
+		count: func(tallies []tally, reached [][edges]lanes, points []int32, around *[6]int32) {
+			countAVX2(&tallies[0][0], &reached[0][0][0], points, &around[0])
+		},
+	}
+}
+
+// cellStep is 1 if a buffer has a place for each cell, and 0 if it is a single
+// tile to be used again and again.
+func cellStep(buffer []float32) int {
+	if len(buffer) > tile*chunk {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,121 @@
+package nn
+
+import (
+	"math"
+
+	"hexane/board"
+)
+
+// The input planes, each from 0 to full. Those that come in twos are own then
+// theirs, and those in fours go by edge. Their meaning is part of the network
+// file's version.
+const (
+	planeHolds    = 0  // three: empty, own, theirs
+	planeOnEdge   = 3  // two
+	planeNearEdge = 5  // two
+	planeJoined   = 7  // four: in or next to the edge's solid chain
+	planeDistance = 11 // four: two-distance, high when near
+	planeRoute    = 15 // two: on or near the shortest route between the edges
+	planeLead     = 17 // how much shorter the own route is; the same everywhere
+	planeReach    = 18 // six: the tallies before tallyPivotal
+	planePivotal  = 24 // two: absolute, and against the most pivotal empty cell
+	planeChance   = 26 // share of fillings won; the same everywhere
+	planeBridge   = 27 // two: one of the two cells of a bridge
+	planeLinks    = 29 // two: how many chains a stone here would join
+
+	// Planes is the number of inputs for each cell, rounded up for the kernels.
+	Planes = 32
+
+	// full is the largest activation. Staying below 128 keeps AVX2's 16-bit
+	// sums from saturating, so every kernel gives the same result.
+	full = 127
+)
+
+var (
+	routeLevels = [...]uint8{full, 88, 56, 32, 14, 0}
+	linkLevels  = [...]uint8{0, 32, 100, full}
+)
+
+// encoder turns positions seen one way round into input planes.
+type encoder struct {
+	*view
+	groups      groups
+	distances   distances
+	percolation percolation
+	closeness   [far + 1]uint8
+	root        [laneCount + 1]uint8
+}
+
+func newEncoder(v *view) *encoder {
+	e := &encoder{
+		view: v, groups: newGroups(v.size()),
+		distances: newDistances(v.size()), percolation: newPercolation(v),
+	}
+	for d := range far {
+		e.closeness[d] = uint8(4 * full / (4 + d))
+	}
+	for n := range e.root {
+		e.root[n] = uint8(full * math.Sqrt(float64(n)/laneCount))
+	}
+	return e
+}
+
+// load takes in a position and returns the side that has connected, or empty.
+func (e *encoder) load(stones []board.Colour, toPlay board.Colour) uint8 {
+	var sides [3]uint8
+	sides[toPlay], sides[toPlay.Opponent()] = own, theirs
+	copy(e.groups.holds, e.blank)
+	for i, cell := range e.cells {
+		e.groups.holds[e.points[i]] = sides[stones[cell]]
+	}
+	return e.groups.find(e.view)
+}
+
+// encode writes the planes of a loaded, unfinished position, those of each
+// point at point*stride.
+func (e *encoder) encode(out []uint8, stride int, k *kernel) {
+	g, to := &e.groups, &e.distances.to
+	for edge := range edges {
+		e.distances.measure(e.view, g, edge)
+	}
+	chance := uint8(e.percolation.run(e.view, g, k) * full / laneCount)
+	shortest, mostPivotal := [2]uint8{far, far}, uint16(1)
+	for i, point := range e.points {
+		if g.holds[point] == empty {
+			shortest[0] = min(shortest[0], to[top][point]+to[bottom][point])
+			shortest[1] = min(shortest[1], to[left][point]+to[right][point])
+			mostPivotal = max(mostPivotal, e.percolation.tallies[i][tallyPivotal])
+		}
+	}
+	lead := uint8(64 + 12*min(max(int(shortest[1])-int(shortest[0]), -5), 5))
+	perPivotal := full << 16 / int(mostPivotal)
+
+	for i, point := range e.points {
+		planes := (*[Planes]uint8)(out[int(point)*stride:])
+		*planes = e.fixed[i]
+		holds, counts := g.holds[point], &e.percolation.tallies[i]
+		planes[planeHolds+holds] = full
+		planes[planeLead], planes[planeChance] = lead, chance
+		for side := range 2 {
+			a, b := to[2*side][point], to[2*side+1][point]
+			planes[planeDistance+2*side], planes[planeDistance+2*side+1] = e.closeness[a], e.closeness[b]
+			planes[planeJoined+2*side], planes[planeJoined+2*side+1] = joined[a], joined[b]
+			// A stone costs no move, so it can lie below the shortest empty route.
+			detour := max(int(a+b)-int(shortest[side]), 0) + int(max(a, b)/far)*far
+			planes[planeRoute+side] = routeLevels[min(detour, len(routeLevels)-1)]
+			planes[planeLinks+side] = linkLevels[g.nearby[point][side].count]
+		}
+		for j, n := range counts[:tallyPivotal] {
+			planes[planeReach+j] = uint8(n * full / laneCount)
+		}
+		planes[planePivotal] = e.root[counts[tallyPivotal]]
+		planes[planePivotal+1] = uint8(min(int(counts[tallyPivotal])*perPivotal>>16, full))
+		if side := e.percolation.paired[point]; side != empty {
+			planes[planeBridge+side-own] = full
+		}
+	}
+}
+
+// joined goes by two-distance: 0 is the edge's own chain, and 1 its liberties
+// and the chains that have two of them.
+var joined = [far + 1]uint8{full, 64}

@@ -1,0 +1,132 @@
+package nn
+
+import "hexane/board"
+
+// What a point holds, from the side of the player to move.
+const (
+	empty = iota
+	own
+	theirs
+	outside
+)
+
+// The edges, as the player to move sees them: own first.
+const (
+	top = iota
+	bottom
+	left
+	right
+	edges
+)
+
+// view lays a shape out so that the player to move joins top to bottom. One
+// network then serves both colours. A ring of points surrounds the cells, so
+// that every cell has six neighbours at fixed offsets.
+type view struct {
+	columns, rows int
+	// around holds the offsets to the six neighbours, clockwise from the right.
+	around [6]int32
+	// points lists the cells' points in reading order, and cells their moves.
+	points []int32
+	cells  []board.Move
+	// blank is what each point holds on the empty board.
+	blank []uint8
+	// beyond and along list each edge's points off and on the board.
+	beyond, along [edges][]int32
+	// fixed holds the planes that depend on the shape alone, by cell in order.
+	fixed [][Planes]uint8
+}
+
+// Supports reports whether a network can judge positions on a shape.
+func Supports(shape *board.Shape) bool { return shape.Rhombus() != nil }
+
+func (v *view) size() int { return (v.columns + 2) * (v.rows + 2) }
+
+// newView orients a shape for a player; turned adds a half turn.
+func newView(shape *board.Shape, toPlay board.Colour, turned bool) *view {
+	v := &view{}
+	v.columns, v.rows = shape.Grid()
+	edgeFlip := 0
+	if toPlay == board.White {
+		v.columns, v.rows, edgeFlip = v.rows, v.columns, left
+	}
+	if turned {
+		edgeFlip ^= bottom
+	}
+	stride := int32(v.columns + 2)
+	v.around = [6]int32{1, stride, stride - 1, -1, -stride, 1 - stride}
+	locate := func(p board.Point) int32 {
+		if toPlay == board.White {
+			p.X, p.Y = p.Y, p.X
+		}
+		if turned {
+			p.X, p.Y = v.columns-1-p.X, v.rows-1-p.Y
+		}
+		return int32(p.Y+1)*stride + int32(p.X+1)
+	}
+
+	v.blank = make([]uint8, v.size())
+	for i := range v.blank {
+		v.blank[i] = outside
+	}
+	cellAt := make([]board.Move, v.size())
+	for cell := range board.Move(shape.Cells()) {
+		point := locate(shape.Point(cell))
+		v.blank[point], cellAt[point] = empty, cell
+	}
+	for point, holds := range v.blank {
+		if holds == empty {
+			v.points, v.cells = append(v.points, int32(point)), append(v.cells, cellAt[point])
+		}
+	}
+	for i, border := range shape.Rules().Borders {
+		edge := i ^ edgeFlip
+		for _, p := range border.Outside {
+			v.beyond[edge] = append(v.beyond[edge], locate(p))
+		}
+		for _, cell := range border.Cells {
+			v.along[edge] = append(v.along[edge], locate(shape.Point(cell)))
+		}
+	}
+	for edge, points := range v.beyond {
+		for _, point := range points {
+			v.blank[point] = edgeOwner(edge)
+		}
+	}
+	v.measureEdges()
+	return v
+}
+
+func edgeOwner(edge int) uint8 { return uint8(own + edge/2) }
+
+// measureEdges fills the planes that tell the first five rows apart, which is
+// as far as edge templates reach.
+func (v *view) measureEdges() {
+	const depth = 5
+	v.fixed = make([][Planes]uint8, len(v.points))
+	for side := range 2 {
+		row := make([]int, v.size())
+		for _, points := range v.along[2*side : 2*side+2] {
+			for _, point := range points {
+				row[point] = 1
+			}
+		}
+		for d := 1; d < depth; d++ {
+			for _, point := range v.points {
+				for _, step := range v.around {
+					if row[point] == 0 && row[point+step] == d {
+						row[point] = d + 1
+					}
+				}
+			}
+		}
+		for i, point := range v.points {
+			if row[point] == 1 {
+				v.fixed[i][planeOnEdge+side] = full
+			}
+			if row[point] > 0 {
+				v.fixed[i][planeNearEdge+side] = uint8(full * (depth + 1 - row[point]) / depth)
+			}
+		}
+	}
+}
