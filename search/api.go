@@ -81,6 +81,8 @@ type Options struct {
 	Seed      uint64
 	Level     Level
 	Evaluator Evaluator
+	// Network, if not nil, replaces the built-in network.
+	Network *Network
 	// Tuning overrides constants of the search by name, for experiments. The
 	// names may change in any release.
 	Tuning map[string]float64

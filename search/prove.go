@@ -101,8 +101,8 @@ const (
 	firstWait, longestWait = 4 * time.Millisecond, 256 * time.Millisecond
 	// longestTurn keeps progress reports coming.
 	longestTurn = 200 * time.Millisecond
-	// Where time must not matter, these stand for a playout and a solver's node.
-	playoutCost, nodeCost = 2 * time.Microsecond, 200 * time.Microsecond
+	// Where time must not matter, this stands for a solver's node.
+	nodeCost = 200 * time.Microsecond
 	// owedShare is the solver's share while a reported win is yet to be found again.
 	owedShare = 0.9
 	// owedNodes is its first turn at that, where playouts are the only limit.
@@ -136,7 +136,7 @@ func (t *solverTurns) take(ctx context.Context, now time.Time) Result {
 	counted := t.budget.playouts > 0
 	waited := now.Sub(t.since)
 	if counted {
-		waited = time.Duration(t.done.Load()-t.sincePlayouts) * playoutCost
+		waited = time.Duration(t.done.Load()-t.sincePlayouts) * t.simulationCost()
 	}
 	if waited < t.wait || t.share == 0 {
 		return Result{}

@@ -40,7 +40,7 @@ func (f *boardFlags) shape() (*board.Shape, error) {
 type engineFlags struct {
 	boardFlags
 	level, evaluator, memory string
-	logLevel, logFile        string
+	net, logLevel, logFile   string
 	moveTime                 time.Duration
 	playouts, threads        int
 	seed                     uint64
@@ -57,6 +57,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.memory, "memory", "1GiB", "hard bound on tree and tables")
 	flags.Uint64Var(&f.seed, "seed", 0, "random seed; with one thread and --playouts, runs repeat exactly")
 	flags.StringVar(&f.evaluator, "evaluator", "auto", "net, playouts, or auto for the stronger on the board")
+	flags.StringVar(&f.net, "net", "", "network file to use instead of the built-in one")
 	flags.StringVar(&f.logLevel, "log-level", "", "debug, info, warn or error (default: warn, or info with a log file)")
 	flags.StringVar(&f.logFile, "log-file", "", "append the log to this file instead of stderr")
 	flags.StringVar(&f.logFile, "logfile-name", "", "the same as --log-file")
@@ -85,8 +86,10 @@ func (f *engineFlags) options() (search.Options, error) {
 		return options, usagef("--playouts %d: want a positive number", f.playouts)
 	case f.moveTime <= 0:
 		return options, usagef("--move-time %v: want a positive time", f.moveTime)
+	case f.net != "":
+		options.Network, err = search.LoadNetwork(f.net)
 	}
-	return options, nil
+	return options, err
 }
 
 // limits bounds one search. --playouts lifts the default time, not a given one.

@@ -29,6 +29,7 @@ const (
 
 // Network is a set of weights. It never changes, so threads can share it.
 type Network struct {
+	checksum uint32
 	channels int
 	// layers are the stem, two for each block, and the head.
 	layers []layer
@@ -98,7 +99,7 @@ func Parse(data []byte) (*Network, error) {
 			h.Blocks, h.Channels, h.ContextBlock, h.Hidden)
 	}
 	channels := int(h.Channels)
-	net := &Network{channels: channels, contextLayer: 1 + 2*int(h.ContextBlock)}
+	net := &Network{checksum: binary.LittleEndian.Uint32(sum), channels: channels, contextLayer: 1 + 2*int(h.ContextBlock)}
 	net.layers = append(net.layers, r.layer(Planes, channels))
 	for range 2*h.Blocks + 1 {
 		net.layers = append(net.layers, r.layer(channels, channels))
@@ -114,6 +115,9 @@ func Parse(data []byte) (*Network, error) {
 	}
 	return net, nil
 }
+
+// Checksum tells one network from another.
+func (n *Network) Checksum() uint32 { return n.checksum }
 
 // MultiplyAdds returns the int8 multiply-adds in one evaluation of a board
 // with so many cells.

@@ -16,6 +16,8 @@ type Values struct {
 	Knowledge, KnowledgeVisits, Prior, Fill, SolverShare float64
 
 	ContractEven float64
+
+	NetExplore, NetCaution, NetSoftness, NetStudyVisits float64
 }
 
 // Constant describes one value.
@@ -49,6 +51,14 @@ func Constants() []Constant {
 			func(v *Values) *float64 { return &v.Fill }},
 		{"solver-share", 0.2, 0, 0.9, "share of one thread's time that the solver gets in endgames",
 			func(v *Values) *float64 { return &v.SolverShare }},
+		{"net-explore", 0.6, 0, 10, "weight of the network's prior against a move's results",
+			func(v *Values) *float64 { return &v.NetExplore }},
+		{"net-caution", 0.12, 0, 1, "how far below its parent an untried move is taken to be",
+			func(v *Values) *float64 { return &v.NetCaution }},
+		{"net-softness", 1.2, 0.25, 10, "temperature of the network's priors; higher is flatter",
+			func(v *Values) *float64 { return &v.NetSoftness }},
+		{"net-study-visits", 24, 1, 1e6, "visits before a node of the network's tree gets knowledge and all its moves",
+			func(v *Values) *float64 { return &v.NetStudyVisits }},
 		{"contract-even", 0.37, 0.05, 0.95, "Black's win rate in playouts at which a contract is even",
 			func(v *Values) *float64 { return &v.ContractEven }},
 	}

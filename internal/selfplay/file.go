@@ -1,0 +1,182 @@
+package selfplay
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+
+	"hexane/board"
+)
+
+// The file format, which docs/training.md describes.
+const (
+	magic       = "HXSP"
+	fileVersion = 1
+	maxRecord   = 4 << 20
+	// One is a win rate or a share of 100%.
+	One = math.MaxUint16
+)
+
+// Game is one game of self-play. Black moves first and the colours take turns.
+type Game struct {
+	Number int
+	Shape  *board.Shape
+	Winner board.Colour
+	Turns  []Turn
+}
+
+// Turn is a move and what the search made of the position before it. Opening
+// moves were not searched, and have no policy.
+type Turn struct {
+	Move board.Move
+	// Winrate is for the player to move.
+	Winrate uint16
+	Policy  []Share
+}
+
+// Share is the part of a policy that goes to one move.
+type Share struct {
+	Move   board.Move
+	Weight uint16
+}
+
+func appendText(out []byte, text string) []byte { return append(append(out, byte(len(text))), text...) }
+
+// frame wraps a record with its length and checksum.
+func frame(record []byte) []byte {
+	out := binary.LittleEndian.AppendUint32(nil, uint32(len(record)))
+	return append(binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(record)), record...)
+}
+
+func encodeHeader(settings string) []byte {
+	return append(binary.LittleEndian.AppendUint32([]byte(magic), fileVersion), frame([]byte(settings))...)
+}
+
+func (g *Game) encode() []byte {
+	le := binary.LittleEndian
+	out := appendText(appendText(le.AppendUint32(nil, uint32(g.Number)), g.Shape.Game()), g.Shape.Size())
+	out = le.AppendUint16(append(out, byte(g.Winner)), uint16(len(g.Turns)))
+	for _, turn := range g.Turns {
+		out = le.AppendUint16(le.AppendUint16(out, uint16(turn.Move)), turn.Winrate)
+		out = le.AppendUint16(out, uint16(len(turn.Policy)))
+		for _, share := range turn.Policy {
+			out = le.AppendUint16(le.AppendUint16(out, uint16(share.Move)), share.Weight)
+		}
+	}
+	return frame(out)
+}
+
+// File is the contents of a file of games.
+type File struct {
+	// Settings say how the games were made, so that a resume can refuse others.
+	Settings string
+	Games    []Game
+	// whole counts the bytes before a record that a kill cut short.
+	whole int64
+}
+
+// Read reads a file of games. It drops a last record that is cut short.
+func Read(from io.Reader) (*File, error) {
+	in := bufio.NewReader(from)
+	start := make([]byte, len(magic)+4)
+	if _, err := io.ReadFull(in, start); err != nil || !bytes.HasPrefix(start, []byte(magic)) {
+		return nil, errors.New("not a hexane self-play file")
+	}
+	if version := binary.LittleEndian.Uint32(start[len(magic):]); version != fileVersion {
+		return nil, fmt.Errorf("format version %d; this release reads version %d", version, fileVersion)
+	}
+	settings, err := readRecord(in)
+	if err != nil {
+		return nil, fmt.Errorf("header: %w", err)
+	}
+	file := &File{Settings: string(settings), whole: int64(len(encodeHeader(string(settings))))}
+	for {
+		record, err := readRecord(in)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return file, nil
+		}
+		var game Game
+		if err == nil {
+			game, err = decodeGame(record)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("game %d: %w", len(file.Games)+1, err)
+		}
+		file.Games, file.whole = append(file.Games, game), file.whole+8+int64(len(record))
+	}
+}
+
+func readRecord(in io.Reader) ([]byte, error) {
+	var head [8]byte
+	if _, err := io.ReadFull(in, head[:]); err != nil {
+		return nil, err
+	}
+	size := binary.LittleEndian.Uint32(head[:])
+	if size > maxRecord {
+		return nil, fmt.Errorf("a record of %d bytes is over the limit of %d", size, maxRecord)
+	}
+	record := make([]byte, size)
+	if _, err := io.ReadFull(in, record); err != nil {
+		return nil, err
+	}
+	if crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(head[4:]) {
+		return nil, errors.New("wrong checksum: the file is damaged")
+	}
+	return record, nil
+}
+
+// fields reads a record from the front, and gives zeros once it has run out.
+type fields struct {
+	rest  []byte
+	short bool
+}
+
+func (f *fields) take(n int) []byte {
+	if n > len(f.rest) {
+		f.rest, f.short = nil, true
+		return make([]byte, n)
+	}
+	taken := f.rest[:n]
+	f.rest = f.rest[n:]
+	return taken
+}
+
+func (f *fields) uint16() uint16 { return binary.LittleEndian.Uint16(f.take(2)) }
+func (f *fields) text() string   { return string(f.take(int(f.take(1)[0]))) }
+
+func decodeGame(record []byte) (Game, error) {
+	f := &fields{rest: record}
+	g := Game{Number: int(binary.LittleEndian.Uint32(f.take(4)))}
+	var err error
+	if g.Shape, err = board.ParseShape(f.text(), f.text()); err != nil {
+		return g, err
+	}
+	g.Winner = board.Colour(f.take(1)[0])
+	taken := make([]bool, g.Shape.Cells())
+	sound := g.Winner == board.Black || g.Winner == board.White
+	cell := func() board.Move {
+		c := int(f.uint16())
+		sound = sound && !f.short && c < len(taken) && !taken[c]
+		return board.Move(c)
+	}
+	for range f.uint16() {
+		turn := Turn{Move: cell(), Winrate: f.uint16()}
+		turn.Policy = make([]Share, f.uint16())
+		for i := range turn.Policy {
+			turn.Policy[i] = Share{cell(), f.uint16()}
+		}
+		if !sound {
+			break
+		}
+		taken[turn.Move], g.Turns = true, append(g.Turns, turn)
+	}
+	if !sound || f.short || len(f.rest) > 0 {
+		return g, errors.New("the record is not a legal game")
+	}
+	return g, nil
+}

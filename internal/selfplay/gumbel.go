@@ -1,0 +1,94 @@
+package selfplay
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"hexane/board"
+	"hexane/internal/tree"
+)
+
+// think searches the tree's root by sequential halving over moves drawn with
+// Gumbel noise (Danihelka et al. 2022), which improves on the policy even with
+// a few dozen simulations.
+func (p *player) think() Turn {
+	moves := p.tree.Moves(p.moves[:0])
+	noise, alive := make([]float64, len(moves)), make([]int, len(moves))
+	for i := range moves {
+		noise[i], alive[i] = -math.Log(p.random.ExpFloat64()), i
+	}
+	logits := make([]float64, len(moves))
+	rank := func(keep int) {
+		moves = p.tree.Moves(moves[:0])
+		improve(logits, moves)
+		slices.SortStableFunc(alive, func(a, b int) int { return cmp.Compare(logits[b]+noise[b], logits[a]+noise[a]) })
+		alive = alive[:min(keep, len(alive))]
+	}
+	rank(min(max(p.playouts/4, 2), mostConsidered))
+	rounds := math.Ceil(math.Log2(float64(len(alive))))
+	if len(alive) == 1 {
+		p.tree.Visit(alive[0])
+		rank(1)
+	}
+	for len(alive) > 1 {
+		for _, i := range alive {
+			for range max(int(float64(p.playouts)/rounds)/len(alive), 1) {
+				p.tree.Visit(i)
+			}
+		}
+		rank((len(alive) + 1) / 2)
+	}
+	p.moves = moves
+
+	turn, most, total := Turn{Move: moves[alive[0]].Move}, slices.Max(logits), 0.0
+	for i := range logits {
+		logits[i] = math.Exp(logits[i] - most)
+		total += logits[i]
+	}
+	var winrate, weight float64
+	for i, move := range moves {
+		if share := logits[i] / total; share > leastShare {
+			turn.Policy = append(turn.Policy, Share{move.Move, uint16(share * One)})
+		}
+		if judged(move) {
+			winrate, weight = winrate+logits[i]*move.Winrate, weight+logits[i]
+		}
+	}
+	turn.Winrate = uint16(winrate / weight * One)
+	return turn
+}
+
+const (
+	mostConsidered = 8
+	leastShare     = 0.001
+	// sharpness is the logits that a move gains for each standard deviation of
+	// the game's result by which its value is higher.
+	sharpness = 12
+)
+
+func judged(move tree.Candidate) bool { return move.Visits > 0 || move.Proven != board.None }
+
+// improve sets the logits of the policy that the search has found: the prior
+// plus a bonus for value. Unvisited moves get the mean of the visited ones.
+func improve(logits []float64, moves []tree.Candidate) {
+	mean, weight := 0.5e-30, 1e-30
+	for _, move := range moves {
+		if judged(move) {
+			mean, weight = mean+move.Prior*move.Winrate, weight+move.Prior
+		}
+	}
+	mean /= weight
+	scale := sharpness / math.Sqrt(mean*(1-mean)+0.01)
+	for i, move := range moves {
+		logits[i] = math.Log(move.Prior)
+		if judged(move) {
+			logits[i] += scale * (move.Winrate - mean)
+		} else {
+			logits[i] -= untriedPenalty
+		}
+	}
+}
+
+// untriedPenalty allows for most moves being worse than those the policy likes.
+const untriedPenalty = 0.5
