@@ -136,8 +136,9 @@ type reader struct {
 }
 
 func (r *reader) read(into any) {
-	n, err := binary.Decode(r.rest, binary.LittleEndian, into)
-	if err != nil && r.err == nil {
+	// Decode overruns a []int8 unless it is given exactly enough bytes.
+	n := min(binary.Size(into), len(r.rest))
+	if _, err := binary.Decode(r.rest[:n], binary.LittleEndian, into); err != nil && r.err == nil {
 		r.err = errors.New("the file holds fewer weights than its header says")
 	}
 	r.rest = r.rest[n:]
