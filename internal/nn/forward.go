@@ -45,7 +45,8 @@ func newPass(net *Network, v *view, k *kernel) *pass {
 		}
 	}
 	for range net.channels / chunk {
-		p.trunk = append(p.trunk, aligned[float32](len(p.tiled)*chunk))
+		// The spare cell keeps a small board's from being taken for a shared tile.
+		p.trunk = append(p.trunk, aligned[float32]((len(p.tiled)+1)*chunk))
 	}
 	return p
 }

@@ -10,6 +10,8 @@ type groups struct {
 	start     []int32
 	// nearby lists, for an empty point, the groups of each side next to it.
 	nearby [][2]neighbourGroups
+	// stones lists each side's points.
+	stones [2][]int32
 	stack  []int32
 }
 
@@ -27,6 +29,7 @@ func newGroups(points int) groups {
 		holds: make([]uint8, points), id: make([]int16, points),
 		liberties: make([]int32, 0, 8*points), start: make([]int32, 0, points+edges+1),
 		nearby: make([][2]neighbourGroups, points), stack: make([]int32, 0, points),
+		stones: [2][]int32{make([]int32, 0, points), make([]int32, 0, points)},
 	}
 }
 
@@ -37,7 +40,8 @@ func (g *groups) find(v *view) (connected uint8) {
 		g.id[i] = noGroup
 	}
 	clear(g.nearby)
-	g.liberties, g.start = g.liberties[:0], append(g.start[:0], 0)
+	g.stones[0], g.stones[1] = g.stones[0][:0], g.stones[1][:0]
+	g.stack, g.liberties, g.start = g.stack[:0], g.liberties[:0], append(g.start[:0], 0)
 	for edge, points := range v.beyond {
 		for _, point := range points {
 			g.id[point] = int16(edge)
@@ -82,7 +86,7 @@ func (g *groups) visit(point int32, side uint8, id int16) {
 func (g *groups) spread(v *view, side uint8, id int16) {
 	for len(g.stack) > 0 {
 		point := g.stack[len(g.stack)-1]
-		g.stack = g.stack[:len(g.stack)-1]
+		g.stack, g.stones[side-own] = g.stack[:len(g.stack)-1], append(g.stones[side-own], point)
 		for _, step := range &v.around {
 			g.visit(point+step, side, id)
 		}

@@ -101,18 +101,18 @@ func (e *encoder) encode(out []uint8, stride int, k *kernel) {
 			planes[planeDistance+2*side], planes[planeDistance+2*side+1] = e.closeness[a], e.closeness[b]
 			planes[planeJoined+2*side], planes[planeJoined+2*side+1] = joined[a], joined[b]
 			// A stone costs no move, so it can lie below the shortest empty route.
-			detour := max(int(a+b)-int(shortest[side]), 0) + int(max(a, b)/far)*far
+			// The last term is large if either edge is out of reach, and else 0.
+			detour := max(int(a+b)-int(shortest[side]), 0) + int(max(a, b)+1)&(far+1)
 			planes[planeRoute+side] = routeLevels[min(detour, len(routeLevels)-1)]
 			planes[planeLinks+side] = linkLevels[g.nearby[point][side].count]
 		}
 		for j, n := range counts[:tallyPivotal] {
-			planes[planeReach+j] = uint8(n * full / laneCount)
+			planes[planeReach+j] = uint8(uint32(n) * full / laneCount)
 		}
 		planes[planePivotal] = e.root[counts[tallyPivotal]]
 		planes[planePivotal+1] = uint8(min(int(counts[tallyPivotal])*perPivotal>>16, full))
-		if side := e.percolation.paired[point]; side != empty {
-			planes[planeBridge+side-own] = full
-		}
+		paired := e.percolation.paired[point]
+		planes[planeBridge], planes[planeBridge+1] = full*(paired&own), full*(paired/theirs)
 	}
 }
 

@@ -1,0 +1,67 @@
+package nn
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"hexane/board"
+)
+
+// plainTwoDistance follows the definition: Black's distance from the top for
+// each empty cell, where cells next to the same black chain are neighbours.
+func plainTwoDistance(pos board.Position) map[board.Move]uint8 {
+	shape := pos.Shape()
+	neighbours, distance := map[board.Move][]board.Move{}, map[board.Move]uint8{}
+	for _, cell := range pos.Legal() {
+		seen, touches := []board.Move{cell}, uint8(0)
+		for i := 0; i < len(seen); i++ {
+			if i > 0 && pos.At(seen[i]) == board.None {
+				neighbours[cell] = append(neighbours[cell], seen[i])
+				continue
+			}
+			touches |= shape.Touches(seen[i])
+			around := shape.Neighbours(seen[i])
+			next := around[:]
+			if touches&3 == 2 { // the bottom edge is a black chain too
+				next = append(next, shape.Rules().Borders[1].Cells...)
+			}
+			for _, n := range next {
+				if n.IsCell() && pos.At(n) != board.White && !slices.Contains(seen, n) {
+					seen = append(seen, n)
+				}
+			}
+		}
+		if distance[cell] = far; touches&1 != 0 {
+			distance[cell] = 1
+		}
+	}
+	for range far {
+		for cell, around := range neighbours {
+			near := []uint8{far, far}
+			for _, n := range around {
+				near = append(near, distance[n])
+			}
+			slices.Sort(near)
+			distance[cell] = min(distance[cell], near[1]+1)
+		}
+	}
+	return distance
+}
+
+func TestTwoDistanceFollowsItsDefinition(t *testing.T) {
+	random, shape := rand.New(rand.NewPCG(6, 6)), mustShape(t, "hex", "7")
+	e := newEncoder(newView(shape, board.Black, false))
+	for range 200 {
+		pos, stones := scatter(shape, random.IntN(22), random)
+		if e.load(stones, board.Black) != empty || len(winningCells(pos, board.Black)) > 0 {
+			continue
+		}
+		e.distances.measure(e.view, &e.groups, top)
+		for cell, want := range plainTwoDistance(pos) {
+			if got := e.distances.to[top][e.points[cell]]; got != want {
+				t.Fatalf("%s is at %d, want %d\n%s", shape.Name(cell), got, want, pos)
+			}
+		}
+	}
+}
