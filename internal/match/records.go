@@ -3,12 +3,10 @@ package match
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
 	"hexane/internal/record"
 )
 
@@ -19,45 +17,18 @@ func ReadOpenings(path string, shape *board.Shape) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
 	var openings []string
-	for _, part := range splitAtLoneMoves(text, shape) {
-		for game, err := range record.Games([]byte(part), record.Options{Game: shape.Game(), Size: shape.Size()}) {
-			var moves []string
-			if err == nil {
-				moves, err = openingOf(game, shape)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s: opening %d: %w", path, len(openings)+1, err)
-			}
-			openings = append(openings, strings.Join(moves, " "))
+	for game, err := range record.Games(data, record.Options{Game: shape.Game(), Size: shape.Size(), Openings: true}) {
+		var moves []string
+		if err == nil {
+			moves, err = openingOf(game, shape)
 		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: opening %d: %w", path, len(openings)+1, err)
+		}
+		openings = append(openings, strings.Join(moves, " "))
 	}
 	return openings, nil
-}
-
-// splitAtLoneMoves cuts a text so that no part has two lines of a single cell.
-// In a record such a column is one game, but here each is an opening.
-func splitAtLoneMoves(text string, shape *board.Shape) []string {
-	if regexp.MustCompile(`\(\s*;`).MatchString(text) { // SGF, whose lines mean nothing
-		return []string{text}
-	}
-	var parts []string
-	start, at, seen := 0, 0, false
-	for line := range strings.Lines(text) {
-		word := strings.TrimPrefix(strings.TrimSpace(line), "1.")
-		if _, err := shape.ParseMove(strings.Trim(word, "\t \"';")); err == nil {
-			if seen && !strings.HasSuffix(strings.TrimSpace(text[start:at]), ",") {
-				parts, start = append(parts, text[start:at]), at
-			}
-			seen = true
-		}
-		at += len(line)
-	}
-	return append(parts, text[start:])
 }
 
 func openingOf(game *record.Record, shape *board.Shape) ([]string, error) {

@@ -24,7 +24,7 @@ func Decode(data []byte) (string, error) {
 		}
 	}
 	text := strings.TrimRight(string(data), "\x00\x1a") // padding, and DOS's end of file
-	if strings.ContainsRune(text, 0) {
+	if strings.Count(text, "\x00") > 1+len(text)/1000 { // a stray one may sit in a comment
 		return "", errors.New("not a text file")
 	}
 	for _, swap := range [][2]string{{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\ufeff", ""}, {"\u200b", ""}} {

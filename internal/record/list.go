@@ -23,7 +23,7 @@ func readLines(text string, options Options, yield func(*Record, error) bool) {
 		game, title []string
 		started     bool
 	)
-	joined := options.Wrapped || isColumn(text)
+	joined := options.Wrapped || !options.Openings && isColumn(text)
 	flush := func() bool {
 		lines := game
 		game = nil

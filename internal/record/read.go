@@ -38,6 +38,8 @@ type Options struct {
 	Game, Size string
 	// Wrapped reads all the lines of a move list as one game.
 	Wrapped bool
+	// Openings reads lines of one move each as a game a line, not as one game.
+	Openings bool
 }
 
 // Games yields each game in data, which may be in any format and encoding. A

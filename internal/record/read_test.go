@@ -42,6 +42,7 @@ const golem = "(;FF[4]EV[hex.ch.1.1.1]PB[%s]PW[%s]SZ[13]RE[B]GC[game #1]SO[https
 
 var goodGames = []struct{ text, want string }{
 	{"(;GM[11];B[a1];W[k11])", "hex 11 / a1 / k11 / black"},
+	{"(;GM[11]C[a stray \x00];B[a1])", "hex 11 / a1 / / white"},
 	{"(;GM[11]SZ[7:3];W[g3];;W[a1])", "hex 7x3 / / a1 g3 / black"},
 	{"(;GM[11]SZ[5]AB[a1][b1]AW[c1];AE[a1]PL[W])", "hex 5 / b1 / c1 / white"},
 	{"(;GM[11]SZ[5]B[a1](;W[b1](;B[c1])(;B[d1]))(;W[e1]))", "hex 5 / a1 c1 / b1 / white"},

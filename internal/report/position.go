@@ -63,11 +63,11 @@ func (p Position) summary() string {
 	case pos.Winner() != board.None:
 		return state(pos)
 	case p.Result.Proven == pos.ToPlay():
-		return state(pos) + " wins: proven"
+		return state(pos) + ", a proven win"
 	case p.Result.Proven != board.None:
-		return state(pos) + " loses: proven"
+		return state(pos) + ", a proven loss"
 	}
-	return state(p.Position) + " wins " + percent(p.Result.Winrate)
+	return state(p.Position) + ", win rate " + percent(p.Result.Winrate)
 }
 
 // Text returns the board with the best moves numbered, and a table of them.
@@ -107,16 +107,14 @@ func (p Position) Text(screen termboard.Screen) string {
 
 // SVG returns a heat map of the moves that the search has a real value for.
 func (p Position) SVG() string {
-	// A move with under a hundredth of the best one's visits has a rough value.
-	const leastShare = 100
+	// A move needs so many visits, or that part of the best one's, to be more than noise.
+	const enough = 100
 	marks := map[board.Move]svg.Mark{}
 	for i, c := range p.Result.Candidates {
-		mark := svg.Mark{Fill: svg.Heat(c.Winrate)}
-		if i < p.Top || c.Proven != board.None || c.Visits > p.Result.Candidates[0].Visits/leastShare {
-			mark.Label = cellValue(c.Winrate, c.Proven, p.Position.ToPlay())
-		} else if c.Visits == 0 {
+		if i >= p.Top && c.Proven == board.None && c.Visits <= min(enough, p.Result.Candidates[0].Visits/enough) {
 			continue
 		}
+		mark := svg.Mark{Fill: svg.Heat(c.Winrate), Label: cellValue(c.Winrate, c.Proven, p.Position.ToPlay())}
 		if i == 0 {
 			mark.Ring = bestColour
 		}

@@ -1,0 +1,138 @@
+package analysis
+
+import (
+	"context"
+	"math/rand/v2"
+	"testing"
+
+	"hexane/board"
+	"hexane/internal/record"
+	"hexane/search"
+)
+
+var (
+	options = search.Options{Threads: 1, Seed: 1, Memory: 16 << 20, Evaluator: search.Playouts}
+	limits  = search.Limits{Playouts: 400}
+)
+
+// oracle solves small positions by trying everything.
+type oracle map[uint64]bool
+
+func (o oracle) moverWins(pos board.Position) bool {
+	if pos.Winner() != board.None {
+		return pos.Winner() == pos.ToPlay()
+	}
+	wins, known := o[pos.Hash()]
+	if !known {
+		for _, move := range pos.Legal() {
+			wins = wins || !o.moverWins(valueAfter(pos, move).pos)
+		}
+		o[pos.Hash()] = wins
+	}
+	return wins
+}
+
+func smallBoards() []board.Position {
+	hex, _ := board.ParseShape("hex", "3")
+	rectangle, _ := board.ParseShape("rectangle", "3x3")
+	return []board.Position{board.New(hex), board.New(rectangle)}
+}
+
+func TestLosingMoveIsTheLastWinThrownAway(t *testing.T) {
+	random, truth, found := rand.New(rand.NewPCG(1, 2)), oracle{}, 0
+	reviewer := NewReviewer(options, limits)
+	for game := range 40 {
+		pos, thrown := smallBoards()[game%2], map[board.Colour]int{}
+		for pos.Winner() == board.None {
+			legal := pos.Legal()
+			next := valueAfter(pos, legal[random.IntN(len(legal))]).pos
+			if truth.moverWins(pos) && truth.moverWins(next) {
+				thrown[pos.ToPlay()] = next.Moves()
+			}
+			pos = next
+		}
+		review, err := reviewer.Review(t.Context(), record.FromPosition(pos), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := 0
+		if review.Losing != nil && review.LosingProven {
+			got, found = review.Losing.Number, found+1
+		}
+		if want := thrown[pos.Winner().Opponent()]; got != want {
+			t.Errorf("%s: the losing move is %d, not %d", review.Record.SGF(), want, got)
+		}
+		for _, m := range review.Moves {
+			if blackWins := truth.moverWins(m.After) == (m.After.ToPlay() == board.Black); blackWins != (m.BlackWinrate == 1) {
+				t.Errorf("%s: Black has %v after move %d", review.Record.SGF(), m.BlackWinrate, m.Number)
+			}
+		}
+	}
+	if found < 10 {
+		t.Errorf("only %d games had a losing move", found)
+	}
+}
+
+func TestOpeningsAndNamedMovesAgreeWithBruteForce(t *testing.T) {
+	truth := oracle{}
+	for _, empty := range smallBoards() {
+		searches, named := 0, search.Limits{Playouts: 9000, Moves: empty.Legal()}
+		openings, err := Openings(t.Context(), search.New(options), empty, limits, func(done, _ int) { searches = done })
+		if err != nil || len(openings) != len(named.Moves) || searches > len(openings)/2+1 {
+			t.Fatalf("%d openings from %d searches: %v", len(openings), searches, err)
+		}
+		result, err := Position(t.Context(), search.New(options), empty, named)
+		if err != nil || len(result.Candidates) != len(named.Moves) {
+			t.Fatalf("%+v: %v", result, err)
+		}
+		for _, c := range result.Candidates {
+			wins := !truth.moverWins(valueAfter(empty, c.Move).pos)
+			if opening := openings[c.Move]; wins != (c.Winrate > 0.5) || wins != (opening.Winrate > 0.5) {
+				t.Errorf("%s: %+v and %+v, but winning is %v", empty.Shape(), c, opening, wins)
+			}
+		}
+	}
+}
+
+func review(ctx context.Context, t *testing.T, moves string, progress func(done, total int)) *Review {
+	game, err := record.Parse([]byte(moves), record.Options{Size: "3"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := NewReviewer(options, limits).Review(ctx, game, progress)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// On 3x3, b2 wins and a1 loses.
+func TestSwapVerdictFollowsThePlayerAcrossASwap(t *testing.T) {
+	for moves, want := range map[string]SwapVerdict{
+		"b2 swap":       {Stone: 4, Swapped: true, Should: true, Winrate: 1},
+		"b2 a1":         {Stone: 4, Should: true, Winrate: 1},
+		"a1 swap-sides": {Swapped: true},
+	} {
+		if got := review(t.Context(), t, moves, nil).Swap; got == nil || *got != want {
+			t.Errorf("%s: got %+v, want %+v", moves, got, want)
+		}
+	}
+	for _, moves := range []string{"a1 swap-sides b2 resign", "a1 swap-pieces b2 resign"} {
+		if r := review(t.Context(), t, moves, nil); r.Losing == nil || r.Losing.Number != 2 || !r.Resigned {
+			t.Errorf("%s: the swap lost, not %+v", moves, r.Losing)
+		}
+	}
+}
+
+func TestStoppedReviewKeepsTheMovesDone(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r := review(ctx, t, "a1 b2 c1 a2 c2", func(done, _ int) {
+		if done == 4 {
+			stop()
+		}
+	})
+	if r.Complete || len(r.Moves) != 2 || r.Losing != nil {
+		t.Errorf("got %d moves, complete: %v", len(r.Moves), r.Complete)
+	}
+}
