@@ -12,7 +12,7 @@ const (
 	targetsPerPlace = 4
 	// horizon weighs each later search value against the one before, ending in
 	// the game's result. The result alone is too noisy for so few games.
-	horizon = 0.85
+	horizon = 0.92
 )
 
 type position struct {
