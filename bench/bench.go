@@ -33,13 +33,15 @@ type Report struct {
 	Signature string `json:"signature"`
 	// Kernel names the code path of the playout search: "avx2" or "go".
 	Kernel  string   `json:"kernel"`
+	Network Network  `json:"network"`
 	Results []Result `json:"results"`
 }
 
 // Result is one speed.
 type Result struct {
-	// Name is "playouts" for bare random games, and "uct" for whole iterations
-	// of the playout search without Hex knowledge.
+	// Name is "playouts" for bare random games, "uct" for whole iterations of
+	// the playout search without Hex knowledge, and "net" for whole evaluations
+	// by the network.
 	Name      string  `json:"name"`
 	Game      string  `json:"game"`
 	Size      string  `json:"size"`
@@ -59,6 +61,7 @@ type measurement struct {
 var measurements = []measurement{
 	{"playouts", false, playoutRate},
 	{"uct", true, searchRate},
+	{"net", false, netRate},
 }
 
 // Run takes every measurement on the empty boards. If ctx ends first, it returns
@@ -78,6 +81,9 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		options.Shapes = []*board.Shape{position("11", "").Shape()}
 	}
 	var err error
+	if report.Network, err = describeNetwork(); err != nil {
+		return report, err
+	}
 	if report.Signature, err = Signature(ctx); err != nil {
 		return report, err
 	}

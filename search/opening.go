@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hexane/board"
+	"hexane/internal/book"
 )
 
 // leastByGeometry is the smallest Hex board on which a stone's place says more
@@ -35,10 +36,13 @@ func asBlack(p board.Point, c board.Colour) board.Point {
 // evenOpenings returns first moves known to be near even, or nil.
 func evenOpenings(pos board.Position) []board.Move {
 	n := squareHex(pos.Shape())
-	if n < leastByGeometry {
-		return nil
-	}
 	var moves []board.Move
+	for _, cell := range book.For(pos.Shape()).Even() {
+		moves = append(moves, pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay())))
+	}
+	if len(moves) > 0 || n < leastByGeometry {
+		return moves
+	}
 	for _, p := range []board.Point{{X: 2, Y: 1}, {X: 0, Y: 3 * n / 4}} {
 		p = asBlack(p, pos.ToPlay())
 		moves = append(moves, pos.Shape().Cell(p), pos.Shape().Cell(board.Point{X: n - 1 - p.X, Y: n - 1 - p.Y}))
@@ -46,11 +50,15 @@ func evenOpenings(pos board.Position) []board.Move {
 	return moves
 }
 
-// judgeOpening says whether to swap the only stone, if its place makes it clear.
+// judgeOpening says whether to swap the only stone, if the book or the
+// stone's place makes it clear.
 func judgeOpening(pos board.Position) (swap, clear bool) {
 	shape := pos.Shape()
 	n := squareHex(shape)
 	owner, stone := pos.Last()
+	if openings := book.For(shape); openings != nil {
+		return openings[shape.Cell(asBlack(shape.Point(stone), owner))] > 0.5, true
+	}
 	if shape.Cells() < leastByGeometry*leastByGeometry {
 		return false, false
 	}

@@ -4,8 +4,6 @@ package main
 
 import . "github.com/mmcloughlin/avo/build"
 
-//go:generate go run . -out ../../internal/nn/kernels_amd64.s -stubs ../../internal/nn/stubs_amd64.go -pkg nn
-
 func main() {
 	ConstraintExpr("!purego")
 	convolveVNNI()

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hexane/bench"
+	"hexane/board"
 	"hexane/internal/game"
 )
 
@@ -29,9 +30,9 @@ func newBenchCommand() *cobra.Command {
 		Short: "Measure the engine's speed",
 		Long: `Measure the engine's speed on the empty board, on one thread and on all.
 
-"playouts" counts bare random games, and "uct" whole iterations of the playout
-search. The signature is the same on every machine, and changes only when that
-search does.`,
+"playouts" counts bare random games, "uct" whole iterations of the playout
+search, and "net" whole evaluations by the network. The signature is the same
+on every machine, and changes only when the playout search does.`,
 		Example: `  hexane bench
   hexane bench --size 9,11,13 --time 5s --json
   hexane bench --game unlur`,
@@ -81,6 +82,14 @@ func printBench(out io.Writer, report bench.Report) error {
 	for _, r := range report.Results {
 		fmt.Fprintf(table, "%s\t%s %s\t%d\t%10s\n", r.Name, r.Game, r.Size, r.Threads, humanize.Comma(int64(r.PerSecond)))
 	}
-	fmt.Fprintf(table, "\nkernel %s\nsignature %s\n", report.Kernel, report.Signature)
+	fmt.Fprintln(table)
+	for _, r := range report.Results {
+		if shape, err := board.ParseShape(r.Game, r.Size); r.Name == "net" && err == nil {
+			perCell := report.Network.MultiplyAddsPerCell
+			fmt.Fprintf(table, "net on %s (%s): %.0f a second x %d cells x %d = %.1f G int8 multiply-adds a second\n", shape,
+				report.Network.Kernel, r.PerSecond, shape.Cells(), perCell, r.PerSecond*float64(shape.Cells()*perCell)/1e9)
+		}
+	}
+	fmt.Fprintf(table, "kernel %s\nsignature %s\n", report.Kernel, report.Signature)
 	return table.Flush()
 }

@@ -4,6 +4,8 @@ package nn
 
 import "golang.org/x/sys/cpu"
 
+//go:generate go run -C ../../asm ./nn -out ../internal/nn/kernels_amd64.s -stubs ../internal/nn/stubs_amd64.go -pkg nn
+
 // kernels lists the kernels that this CPU can run, fastest first.
 func kernels() []*kernel {
 	var usable []*kernel
