@@ -83,7 +83,7 @@ class Trainer:
         self.velocities = [torch.zeros_like(kernel) for kernel in self.kernels]
         others = [p for p in self.net.parameters() if p.dim() < 3]
         self.adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
-        self.weights = torch.tensor([1.0, 2.5, 0.15, 2.0], device=self.device)
+        self.weights = torch.tensor([1.0, 4.0, 0.15, 2.0], device=self.device)
 
     def fit(self, batches: Iterator[Batch], rate: float) -> list[float]:
         """Takes one step for each batch, and returns the mean losses."""

@@ -19,6 +19,7 @@ var importLayers = [][]string{
 	{"board"},
 	{"internal/vc", "internal/inferior"},
 	{"internal/dfpn", "internal/nn"},
+	{"internal/uct", "internal/puct"},
 	{"search"},
 	{"internal/game"},
 	{"internal/analysis"},
