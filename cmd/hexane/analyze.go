@@ -51,11 +51,7 @@ func newAnalyzeCommand() *cobra.Command {
 }
 
 func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
-	options, err := c.engine.options()
-	if err != nil {
-		return err
-	}
-	log, err := c.engine.logger()
+	options, log, err := c.engine.optionsAndLog()
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ keeps the cells done so far.`,
 }
 
 func (c *openingsCommand) run(cmd *cobra.Command, _ []string) error {
-	options, err := c.engine.options()
+	options, log, err := c.engine.optionsAndLog()
 	if err != nil {
 		return err
 	}
@@ -58,10 +58,6 @@ func (c *openingsCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	if shape.Rules().Contract && first != board.Black {
 		return usagef("--to-play: the first stone of %s is black whoever plays it", shape.Game())
-	}
-	log, err := c.engine.logger()
-	if err != nil {
-		return err
 	}
 	if err := checkOutputs(nil, c.svg); err != nil {
 		return err

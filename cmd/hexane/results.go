@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rs/zerolog"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"hexane/internal/termboard"
+	"hexane/search"
 )
 
 // results prints reports on stdout, as text or as JSON lines.
@@ -49,6 +51,15 @@ func showProgress(cmd *cobra.Command, label string) (update func(done, total int
 		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
 	// A bar that cannot be drawn is no reason to stop.
 	return func(done, total int) { _ = bar.Set(min(100*done/total, 99)) }, func() { _ = bar.Finish() }
+}
+
+func (f *engineFlags) optionsAndLog() (search.Options, zerolog.Logger, error) {
+	options, err := f.options()
+	if err != nil {
+		return options, zerolog.Nop(), err
+	}
+	log, err := f.logger()
+	return options, log, err
 }
 
 // setDefaultTime gives a command that makes many searches its own --move-time.

@@ -46,11 +46,7 @@ func newReviewCommand() *cobra.Command {
 }
 
 func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
-	options, err := c.engine.options()
-	if err != nil {
-		return err
-	}
-	log, err := c.engine.logger()
+	options, log, err := c.engine.optionsAndLog()
 	if err != nil {
 		return err
 	}

@@ -124,7 +124,7 @@ func (r *Review) judge(number int, t turn) Move {
 	} else if t.after.lost() {
 		m.Proven = next.Opponent()
 	}
-	doubtfulOpening := t.after.pos.CanSwap() && !r.SwapRule && !(t.before.proven && t.after.proven)
+	doubtfulOpening := t.after.pos.CanSwap() && !r.SwapRule && (!t.before.proven || !t.after.proven)
 	switch {
 	case t.Node.Move == board.Resign:
 		m.Verdict, m.Winrate = Unrated, t.before.winrate

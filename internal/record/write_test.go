@@ -1,6 +1,7 @@
 package record
 
 import (
+	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,12 @@ import (
 	"hexane/board"
 	"hexane/internal/plaintext"
 )
+
+// The seed is fixed unless -rapid.seed gives another.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func drawShape(t *rapid.T) *board.Shape {
 	name := rapid.SampledFrom([]string{"hex 1", "hex 5", "hex 3x6", "hex 26", "rectangle 4x5", "atoll 11", "unlur 4"}).Draw(t, "shape")
