@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"hexane/board"
 	"hexane/internal/dfpn"
+	"hexane/internal/termboard"
 )
 
 func init() { subcommands = append(subcommands, newSolveCommand) }
@@ -80,7 +79,7 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 		if c.json {
 			return writeSolutionJSON(cmd.OutOrStdout(), game.position, result)
 		}
-		_, err := io.WriteString(cmd.OutOrStdout(), c.describe(game, result))
+		_, err := io.WriteString(cmd.OutOrStdout(), c.describe(termboard.For(cmd.OutOrStdout()), game, result))
 		return err
 	})
 }
@@ -92,7 +91,7 @@ func (c *solveCommand) solve(ctx context.Context, solver *dfpn.Solver, pos board
 		defer cancel()
 	}
 	limits := dfpn.Limits{Nodes: int64(c.engine.playouts)}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if termboard.For(os.Stderr).Live {
 		bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetSpinnerChangeInterval(0))
 		defer bar.Clear() //nolint:errcheck // the proof matters more than its progress line
 		limits.Progress = func(r dfpn.Result) {
@@ -144,7 +143,7 @@ func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 	})
 }
 
-func (c *solveCommand) describe(game inputGame, r dfpn.Result) string {
+func (c *solveCommand) describe(screen termboard.Screen, game inputGame, r dfpn.Result) string {
 	var text strings.Builder
 	pos, shape := game.position, game.position.Shape()
 	list := func(label string, moves []board.Move) {
@@ -155,15 +154,16 @@ func (c *solveCommand) describe(game inputGame, r dfpn.Result) string {
 	if game.batch {
 		text.WriteString(game.name + "\n")
 	}
-	fmt.Fprintf(&text, "%s, %s to play\n%s\n", game.board(), pos.ToPlay(), shape.Diagram(func(cell board.Move) string {
-		switch {
-		case slices.Contains(r.Winning, cell):
-			return "*"
-		case c.all && slices.Contains(r.Unsolved, cell):
-			return "?"
+	marks := map[board.Move]termboard.Mark{}
+	for _, m := range r.Winning {
+		marks[m] = termboard.Mark{Symbol: '*', Style: termboard.Good}
+	}
+	if c.all {
+		for _, m := range r.Unsolved {
+			marks[m] = termboard.Mark{Symbol: '?', Style: termboard.Doubt}
 		}
-		return [...]string{board.None: ".", board.Black: "X", board.White: "O"}[pos.At(cell)]
-	}))
+	}
+	fmt.Fprintf(&text, "%s, %s to play\n%s\n", game.board(), pos.ToPlay(), screen.Draw(pos, marks))
 	switch {
 	case pos.Winner() != board.None:
 		fmt.Fprintf(&text, "winner: %s (the game is over)\n", r.Winner)

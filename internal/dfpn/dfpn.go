@@ -37,8 +37,9 @@ type Solved struct {
 	Nodes     int64
 }
 
-// Order writes how promising each cell is for toPlay into scores, by cell;
-// more is better. It affects speed only, never a result.
+// Order takes a position, which may have settled cells filled in, and writes how
+// promising each cell is for toPlay into scores, as log odds. It affects speed
+// only, never a result.
 type Order func(stones []board.Colour, toPlay board.Colour, scores []float32)
 
 // Limits end a call early, as does its context.
@@ -146,7 +147,11 @@ func (s *Solver) start(pos board.Position, limits Limits) *run {
 		if shape.Rules().Contract {
 			words = int(passCell(shape))/64 + 1
 		}
+		large := s.table != nil && s.table.grown()
 		s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
+		if large {
+			runtime.GC() // or the old table would count against the bound
+		}
 		s.analyser = knowledge.New(shape)
 		for range s.options.Threads {
 			s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table, observe: s.options.Observe})

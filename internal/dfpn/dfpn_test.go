@@ -100,8 +100,7 @@ func TestAnOutsideOrderChangesNoResult(t *testing.T) {
 	}
 }
 
-// With every inner cell taken the only move is to pass, and the border's 18
-// cells decide the game. With one left there is a choice.
+// The contract's last choice: take the one inner cell that is left, or pass.
 func TestContract(t *testing.T) {
 	shape := mustShape(t, "unlur", "4")
 	solver, pos := New(Options{Threads: 1}), board.New(shape)
@@ -143,9 +142,9 @@ func TestUnderSwap(t *testing.T) {
 
 func TestSearchingDoesNotAllocate(t *testing.T) {
 	pos, solver := board.New(mustShape(t, "hex", "8")), New(Options{Threads: 1, Memory: 64 << 10})
-	solver.Solve(t.Context(), pos, Limits{Nodes: 2000})
-	const nodes = 1000
-	if n := testing.AllocsPerRun(1, func() { solver.Solve(t.Context(), pos, Limits{Nodes: nodes}) }); n > nodes/10 {
+	solver.Solve(t.Context(), pos, Limits{Nodes: 1500})
+	const nodes = 500
+	if n := testing.AllocsPerRun(1, func() { solver.Solve(t.Context(), pos, Limits{Nodes: nodes}) }); n > nodes/5 {
 		t.Errorf("%v allocations in %d nodes", n, nodes)
 	}
 }

@@ -1,6 +1,8 @@
 package dfpn
 
 import (
+	"math"
+
 	"hexane/board"
 	"hexane/internal/cellset"
 )
@@ -67,6 +69,14 @@ type choice struct {
 // cost is a proof number on a logarithmic scale, in eighths of a bit.
 type cost uint8
 
-func toCost(bits float32) cost { return cost(min(max(8*bits+16.5, 0), 160)) }
+// toCost takes a natural logarithm. Proof numbers are whole, so 0 becomes 8, which
+// leaves room for finer steps and for cheaper guesses.
+func toCost(log float64) cost {
+	const most = 160
+	if eighths := 8*math.Log2E*log + 16.5; eighths < most { // an outside Order might give NaN
+		return cost(max(eighths, 0))
+	}
+	return most
+}
 
 func (c cost) number() uint32 { return (8 + uint32(c&7)) << (c >> 3) >> 2 }

@@ -104,15 +104,8 @@ func (g *hexGame) restore(n *node) {
 }
 
 func (g *hexGame) expand(n *node) {
-	limits := knowledge.Study()
-	// Had the mover a winning connection, the last move would have been outside
-	// the must-play region. So only a root needs to look for one.
-	own := knowledge.Glance()
-	if len(g.path) == 1 {
-		own = limits
-	}
 	from := len(g.board.Changes())
-	v := g.analyser.Examine(g.toPlay, own, limits)
+	v := g.analyser.Examine(g.toPlay, knowledge.Glance, knowledge.Study)
 	g.push(g.key(), from)
 	for _, change := range g.board.Changes()[from:] {
 		if n.filled[change.Colour].Add(change.Cell); change.Reason == inferior.Dead {
@@ -136,13 +129,26 @@ func (g *hexGame) expand(n *node) {
 		g.moves = append(g.moves, cell)
 	}
 	knowledge.SortMoves(g.moves, g.scores)
-	T := func(i int) float32 { return float32(knowledge.Tune[i]) / 100 }
-	// In bits.
-	surprise := func(logit float32) float32 { return float32(math.Log2(1 + math.Exp(float64(-logit)))) }
-	base := T(10) * outlook.Work * math.Log2E
-	n.refute = toCost(base + T(11)*surprise(-outlook.Wins) - T(14)*float32(math.Log2(float64(focus(len(g.moves))))))
+	g.price(n, outlook)
+}
+
+// A node's first proof numbers are products of the model's guesses, each damped
+// by one of these powers. Undamped, the search trusts them too long.
+const (
+	workPower  = 0.5
+	oddsPower  = 0.4
+	focusPower = 0.7
+)
+
+// price lists the node's moves with their first proof numbers.
+func (g *hexGame) price(n *node, outlook knowledge.Outlook) {
+	surprise := func(logOdds float32) float64 { return math.Log1p(math.Exp(-float64(logOdds))) }
+	work, inFocus := workPower*float64(outlook.Work), math.Log(float64(focus(len(g.moves))))
+	n.refute = toCost(work + oddsPower*surprise(-outlook.Wins) - focusPower*inFocus)
+	first := surprise(outlook.Wins)
 	for _, m := range g.moves {
-		n.moves = append(n.moves, choice{m, toCost(base + T(12)*surprise(outlook.Wins) + T(13)*math.Log2E*(g.scores[g.moves[0]]-g.scores[m]))})
+		behind := float64(g.scores[g.moves[0]] - g.scores[m])
+		n.moves = append(n.moves, choice{m, toCost(work + oddsPower*(first+behind))})
 	}
 }
 
@@ -177,6 +183,10 @@ func keeps(image []board.Move, stones []board.Colour) bool {
 	return true
 }
 
+func (g *hexGame) report(n *node, observe func(Solved)) {
+	observe(Solved{g.board.Stones(), g.toPlay, n.numbers == won, n.best, int64(n.work)})
+}
+
 func (g *hexGame) winner(moverWins bool) board.Colour {
 	if moverWins {
 		return g.toPlay
@@ -186,9 +196,7 @@ func (g *hexGame) winner(moverWins bool) board.Colour {
 
 func (g *hexGame) leave(n *node, justSolved bool) {
 	if justSolved {
-		if knowledge.Tune[3] == 0 {
-			g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
-		}
+		g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
 		g.lift(&n.proof, n.numbers == won)
 	}
 	g.pop()

@@ -57,7 +57,8 @@ func checkKnowledge(t *testing.T, analyser *knowledge.Analyser, reference brute.
 }
 
 func TestHexAgreesWithBruteForce(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
+	random, checked := rand.New(rand.NewPCG(1, 1)), 0
+	defer func() { t.Logf("%d positions", checked) }()
 	shapes := brute.HexShapes(42)
 	for i, shape := range shapes {
 		solver := New(Options{Threads: 1 + i%2, Memory: 1 << 20})
@@ -70,6 +71,7 @@ func TestHexAgreesWithBruteForce(t *testing.T) {
 			if pos.Winner() == board.None {
 				check(t, solver, reference, pos)
 				checkKnowledge(t, analyser, reference, pos)
+				checked++
 			}
 		}
 	}

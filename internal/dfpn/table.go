@@ -71,6 +71,9 @@ func newTable(memory int64, words int) *table {
 	return t
 }
 
+// grown reports whether the table has passed its first few megabytes, or is full.
+func (t *table) grown() bool { return len(t.shards[0].pages) >= min(t.mostPages, 4) }
+
 func (t *table) lock(key uint64) *shard {
 	i, _ := bits.Mul64(key, uint64(len(t.shards)))
 	s := &t.shards[i]
@@ -151,7 +154,6 @@ type summary struct {
 	numbers
 	work uint32
 	busy uint16
-	best board.Move
 }
 
 // peek updates a summary if the table has the key, and also proof if the node
@@ -162,7 +164,7 @@ func (t *table) peek(key uint64, into *summary, proof *cellset.Set) {
 	if p, i := s.find(key); p != nil {
 		e := &p.entries[i]
 		if into.busy = e.busy; e.expanded {
-			into.numbers, into.work, into.best = e.numbers, e.work, e.best
+			into.numbers, into.work = e.numbers, e.work
 			if e.solved() {
 				copy(proof[:], t.sets(p, i)[:t.words])
 			}

@@ -3,12 +3,17 @@ package dfpn
 import (
 	"hexane/board"
 	"hexane/internal/cellset"
-	"hexane/internal/knowledge"
 )
 
-var tune = &knowledge.Tune
-
-func init() { tune[4], tune[5], tune[6], tune[7], tune[8], tune[9] = 1, 35, 25, 8, 4, 0 }
+const (
+	// focusPercent is the share of a node's moves, after the first, that is
+	// searched at a time. With all of them, every node would look as hard to
+	// refute as the next.
+	focusPercent = 35
+	// overrunPercent is how far a child may run past the second best before the
+	// search switches (the 1+ε rule). Each switch walks down the tree again.
+	overrunPercent = 25
+)
 
 // worker is one thread's search. Workers share only the table and the run.
 type worker struct {
@@ -82,30 +87,30 @@ func (w *worker) search(depth int, limit numbers) *frame {
 		}
 		w.game.undo()
 	}
-	if f.solved() && !wasSolved {
+	f.work = uint32(min(int64(f.work)+w.nodes-start, infinite))
+	justSolved := f.solved() && !wasSolved
+	if justSolved {
 		f.moves = f.moves[:0]
 		if g, ok := w.game.(*hexGame); ok && w.observe != nil {
-			w.observe(Solved{g.board.Stones(), g.toPlay, f.numbers == won, f.best, int64(f.work) + w.nodes - start})
+			g.report(&f.node, w.observe)
 		}
 	}
-	w.game.leave(&f.node, f.solved() && !wasSolved)
-	f.work = uint32(min(int64(f.work)+w.nodes-start, infinite))
+	w.game.leave(&f.node, justSolved)
 	if others := w.table.save(f.key, &f.node, true); others > 0 && f.solved() {
 		w.run.news.Add(1)
 	}
 	return f
 }
 
-// focus is how many of a node's moves are searched at a time. Counting them all
-// would make every node look as hard to refute as the next.
-func focus(moves int) int { return min(moves, tune[4]+(moves*tune[5]+99)/100) }
+func focus(moves int) int { return min(moves, 1+(moves*focusPercent+99)/100) }
 
 // review reads the children in focus from the table, and sets the node's numbers.
 func (w *worker) review(f *frame) {
 	for i := 0; i < focus(len(f.moves)) && !f.solved(); i++ {
 		if i == len(f.children) {
 			w.game.play(f.moves[i].move)
-			f.children = append(f.children, child{summary{numbers: w.initial(f, i)}, w.game.key()})
+			guess := numbers{f.refute.number(), f.moves[i].cost.number()}
+			f.children = append(f.children, child{summary{numbers: guess}, w.game.key()})
 			w.game.undo()
 		}
 		c := &f.children[i]
@@ -124,10 +129,6 @@ func (w *worker) review(f *frame) {
 		win, lose = min(win, c.lose), lose+uint64(c.win)
 	}
 	f.numbers = numbers{win, uint32(min(lose, infinite-1))}
-}
-
-func (w *worker) initial(f *frame, i int) numbers {
-	return numbers{f.refute.number(), f.moves[i].cost.number()}
 }
 
 // absorb takes in the result of a solved child, whose move has been played. A
@@ -157,21 +158,20 @@ func (w *worker) absorb(f *frame, i int, proof *cellset.Set) {
 	}
 }
 
-// choose returns the child that looks nearest to losing, and its limits. It may
-// run somewhat past the second best (the 1+ε rule), which saves switching.
+// choose returns the child that looks nearest to losing, and its limits.
 func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
-	// A child with a worker inside is left to it, and the more readily if the
-	// node looks lost, when every child will need refuting anyway.
-	crowding := uint64(tune[9])
+	// A child with a worker inside costs a little more, so that workers spread
+	// out. If the node looks lost it costs far more, since every child will need
+	// refuting anyway and no work on another is wasted.
+	const crowdedExtra, crowdedFactor = 4, 2
+	var crowding uint64
 	if f.lose < f.win {
-		crowding = uint64(tune[7])
+		crowding = crowdedFactor
 	}
 	best, least, second := 0, ^uint64(0), uint64(infinite)
 	for i, c := range f.children[:focus(len(f.moves))] {
 		cost := uint64(c.lose)
-		if c.busy > 0 {
-			cost += uint64(c.busy) * (cost*crowding/4 + uint64(tune[8]))
-		}
+		cost += uint64(c.busy) * (cost*crowding + crowdedExtra)
 		if cost < least {
 			best, least, second = i, cost, min(least, second)
 		} else {
@@ -179,7 +179,7 @@ func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
 		}
 	}
 	c := &f.children[best]
-	lose := min(uint64(limit.win), second+second*uint64(tune[6])/100+1)
+	lose := min(uint64(limit.win), second+second*overrunPercent/100+1)
 	return best, numbers{limit.lose - f.lose + c.win, max(uint32(lose), c.lose+1)}
 }
 

@@ -62,8 +62,19 @@ func newRanker(shape *board.Shape) ranker {
 	return r
 }
 
-// ringKinds is the number of rings that differ by more than a turn or a flip.
-const ringKinds = 92
+// Where each range of categories starts. Ties and contacts have one range for
+// each colour.
+const (
+	// ringKinds is the number of rings that differ by more than a turn or a flip.
+	ringKinds    = 92
+	firstTies    = ringKinds
+	firstDepths  = firstTies + 2*16
+	firstContact = firstDepths + 16
+	firstKeys    = firstContact + 2*16
+)
+
+// A move's dense features are a block for each colour, then two pairs.
+const blockSize = 9
 
 // ringKind numbers the rings by kind, for each colour as the mover.
 var ringKind = sync.OnceValue(func() *[3][inferior.Rings]uint8 {
@@ -126,8 +137,8 @@ func (a *Analyser) Features(toPlay board.Colour) *Features {
 					around += r.traits[c][near].Flow
 				}
 			}
-			m.Dense[18+i], m.Dense[20+i] = t.Flow/top[i], t.Onward
-			*(*[9]float32)(m.Dense[i*9:]) = [...]float32{
+			m.Dense[2*blockSize+i], m.Dense[2*blockSize+2+i] = t.Flow/top[i], t.Onward
+			*(*[blockSize]float32)(m.Dense[i*blockSize:]) = [...]float32{
 				3 * sqrt(t.Flow), around, 2 * max(t.Volts-0.5, 0.5-t.Volts), 2 * sqrt(t.InFull), 2 * sqrt(t.InSemi),
 				2 * t.Spread, min(float32(r.settles[c][cell]), 6) / 3,
 				float32(min(t.Groups[vc.Full], 4)) / 2, float32(min(t.Groups[vc.Semi], 4)) / 2,
@@ -136,8 +147,8 @@ func (a *Analyser) Features(toPlay board.Colour) *Features {
 			if t.Volts > 0.5 {
 				near, far = far, near
 			}
-			m.Picks[i] = ringKinds + uint8(16*i) + uint8(4*near+far)
-			m.Picks[2+i] = ringKinds + 48 + uint8(16*i) + 4*min(t.Groups[vc.Touching], 3) + min(r.settles[c][cell], 3)
+			m.Picks[i] = firstTies + uint8(16*i) + uint8(4*near+far)
+			m.Picks[2+i] = firstContact + uint8(16*i) + 4*min(t.Groups[vc.Touching], 3) + min(r.settles[c][cell], 3)
 		}
 		keys := uint8(0)
 		for i := range v.Threats {
@@ -146,8 +157,8 @@ func (a *Analyser) Features(toPlay board.Colour) *Features {
 			}
 		}
 		m.Picks[4] = kinds[a.board.Ring(cell)]
-		m.Picks[5] = ringKinds + 32 + 4*r.depth[toPlay][cell] + r.depth[opponent][cell]
-		m.Picks[6] = ringKinds + 80 + keys
+		m.Picks[5] = firstDepths + 4*r.depth[toPlay][cell] + r.depth[opponent][cell]
+		m.Picks[6] = firstKeys + keys
 		f.Moves = append(f.Moves, m)
 	}
 	return f

@@ -8,21 +8,12 @@ import (
 	"hexane/internal/vc"
 )
 
-var Tune [32]int
-
-func init() {
-	Tune[0], Tune[1] = 4, 16
-	Tune[10], Tune[11], Tune[12], Tune[13] = 70, 70, 70, 70
-	Tune[14] = 70
-	Tune[2], Tune[15], Tune[16] = 100000, 2, 8
-}
-
 // Effort bounds the cost of one analysis.
 type Effort int
 
 // The efforts, cheapest first. All are sound; a greater one knows more.
 const (
-	// Local uses only patterns around each cell: fill-in and inferior moves.
+	// Local finds fill-in and inferior moves, and searches no connections.
 	Local Effort = iota
 	// Quick adds a connection search sized for use inside a tree search.
 	Quick

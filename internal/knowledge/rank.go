@@ -13,14 +13,14 @@ import (
 const (
 	Hidden = 32
 	// Shared features describe the position, and Dense ones a move.
-	Shared, Dense = 7, 22
+	Shared, Dense = 7, 2*blockSize + 4
 	// Each move also has Picks categories, out of Categories in all.
-	Picks, Categories = 7, ringKinds + 2*16 + 16 + 2*16 + 3
+	Picks, Categories = 7, firstKeys + 3
 	// The outputs are a move's score, and its say in Outlook's two fields.
 	Outputs = 3
 )
 
-// Model is the weights that rank moves. ../dfpn/learn makes them.
+// Model is the weights that rank moves. internal/dfpn/learn makes them.
 type Model struct {
 	Shared     [Shared][Hidden]float32
 	Dense      [Dense][Hidden]float32
@@ -36,8 +36,13 @@ type Outlook struct {
 	Work float32
 }
 
-// Glance is the search of the mover's connections that Rank expects.
-func Glance() vc.Limits { return vc.Limits{Fulls: Tune[15], Semis: Tune[16], Steps: Tune[2]} }
+// Glance and Study are the searches of the mover's connections and of the
+// opponent's that the model was fitted to. The opponent's decide which moves
+// need searching, so they get more room.
+var (
+	Glance = vc.Limits{Fulls: 2, Semis: 8, Steps: 40_000}
+	Study  = vc.Limits{Fulls: 4, Semis: 16, Steps: 100_000}
+)
 
 // Rank scores the moves of the last Verdict, by cell, as log odds of being the
 // best. Examine must have searched both colours' connections, and found no winner.
@@ -120,6 +125,3 @@ func SortMoves(moves []board.Move, scores []float32) {
 		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 	})
 }
-
-// Study is the search of the opponent's connections that Rank expects.
-func Study() vc.Limits { return vc.Limits{Fulls: Tune[0], Semis: Tune[1], Steps: 100_000} }

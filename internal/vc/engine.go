@@ -27,7 +27,8 @@ type engine[W cellset.Width] struct {
 	andQueue, orQueue []*pair[W]
 
 	// open is the cells of the focus that lie in every threat so far.
-	open      set[W]
+	open set[W]
+	// firstOnly means that one threat will do.
 	firstOnly bool
 	threats   []threat[W]
 

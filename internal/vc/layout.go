@@ -19,6 +19,8 @@ type layout struct {
 // sideAnchors is the number of anchors that are sides.
 const sideAnchors = 2
 
+func areSides(a, b int) bool { return a|b < sideAnchors }
+
 func newLayout(shape *board.Shape) layout {
 	l := layout{around: make([][6]board.Move, shape.Cells()), node: make([]int16, shape.Cells())}
 	for cell := range l.around {

@@ -54,7 +54,7 @@ func (e *engine[W]) throughCell(a, v int, c set[W]) {
 			if d.Meets(c) {
 				carrier = carrier.Or(s.captures)
 			}
-			if a+b == 1 {
+			if areSides(a, b) {
 				e.addThreat(carrier, v)
 			} else {
 				e.addSemi(a, e.cells+b, carrier)
@@ -118,7 +118,7 @@ func (e *engine[W]) throughGroup(a, g int, c set[W]) {
 		for i, d := range fulls.carriers[:fulls.n] {
 			switch {
 			case d.Meets(c) || fulls.fresh>>i&1 != 0:
-			case a+b == 1:
+			case areSides(a, b):
 				e.addThreat(c.Or(d), noKey)
 			default:
 				e.addFull(a, e.cells+b, c.Or(d))

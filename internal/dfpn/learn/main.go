@@ -18,9 +18,9 @@ import (
 )
 
 func main() {
-	nodes := pflag.Int64("nodes", 1_000_000, "positions to expand in each round")
+	nodes := pflag.Int64("nodes", 600_000, "positions to expand in each round")
 	rounds := pflag.Int("rounds", 3, "rounds of solving and fitting")
-	epochs := pflag.Int("epochs", 6, "passes over the examples in each round")
+	epochs := pflag.Int("epochs", 4, "passes over the examples in each round")
 	seed := pflag.Uint64("seed", 1, "random seed")
 	out := pflag.String("out", "internal/knowledge/weights.go", "file to write")
 	pflag.Parse()
