@@ -156,11 +156,11 @@ func (c *solveCommand) describe(screen termboard.Screen, game inputGame, r dfpn.
 	}
 	marks := map[board.Move]termboard.Mark{}
 	for _, m := range r.Winning {
-		marks[m] = termboard.Mark{Symbol: '*', Style: termboard.Good}
+		marks[m] = termboard.Mark{Symbol: "*", Style: termboard.Good}
 	}
 	if c.all {
 		for _, m := range r.Unsolved {
-			marks[m] = termboard.Mark{Symbol: '?', Style: termboard.Doubt}
+			marks[m] = termboard.Mark{Symbol: "?", Style: termboard.Doubt}
 		}
 	}
 	fmt.Fprintf(&text, "%s, %s to play\n%s\n", game.board(), pos.ToPlay(), screen.Draw(pos, marks))

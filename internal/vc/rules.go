@@ -99,16 +99,7 @@ func (e *engine[W]) throughGroup(a, g int, c set[W]) {
 		return
 	}
 	row := e.table[g*e.nodes:]
-	for rest := e.groups[g].reaches.Minus(c).Minus(e.groups[a].touches); !rest.Empty(); {
-		var v int
-		v, rest = rest.Pop()
-		fulls := &row[v].fulls
-		for i, d := range fulls.carriers[:fulls.n] {
-			if !d.Meets(c) && fulls.fresh>>i&1 == 0 {
-				e.addFull(a, v, c.Or(d))
-			}
-		}
-	}
+	e.toCellsOf(a, g, c, Full)
 	for _, peer := range e.groups[g].peers {
 		b := int(peer)
 		if b == a {
@@ -138,16 +129,16 @@ func (e *engine[W]) useSemis(p *pair[W]) {
 	if other := p.node - e.cells; other >= 0 {
 		for ; fresh != 0; fresh &= fresh - 1 {
 			c := p.semis.carriers[bits.TrailingZeros32(fresh)]
-			e.semiThroughGroup(p.anchor, other, c)
-			e.semiThroughGroup(other, p.anchor, c)
+			e.toCellsOf(p.anchor, other, c, Semi)
+			e.toCellsOf(other, p.anchor, c, Semi)
 		}
 	}
 }
 
-// semiThroughGroup extends a semi connection from anchor a to group g to the
-// cells that g is fully connected to. It stands in for the connections between
-// two empty cells by way of g, which are not kept.
-func (e *engine[W]) semiThroughGroup(a, g int, c set[W]) {
+// toCellsOf extends a connection from anchor a to group g, of either kind, to
+// the cells that g is fully connected to. With a semi it stands in for the
+// connections between two empty cells by way of g, which are not kept.
+func (e *engine[W]) toCellsOf(a, g int, c set[W], kind Tie) {
 	if g < sideAnchors {
 		return
 	}
@@ -156,8 +147,12 @@ func (e *engine[W]) semiThroughGroup(a, g int, c set[W]) {
 		var v int
 		v, rest = rest.Pop()
 		fulls := &row[v].fulls
-		for i, d := range fulls.carriers[:fulls.n] {
-			if !d.Meets(c) && fulls.fresh>>i&1 == 0 && d.Size() <= mostDetour {
+		for i, d := range fulls.all() {
+			switch {
+			case d.Meets(c) || fulls.fresh>>i&1 != 0:
+			case kind == Full:
+				e.addFull(a, v, c.Or(d))
+			case d.Size() <= mostDetour:
 				e.addSemi(a, v, c.Or(d))
 			}
 		}
