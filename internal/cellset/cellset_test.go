@@ -8,7 +8,7 @@ import (
 	"hexane/board"
 )
 
-func members[W Width](s Dense[W]) (list []int) {
+func members[W, X Width](s Dense[W, X]) (list []int) {
 	for !s.Empty() {
 		var i int
 		i, s = s.Pop()
@@ -17,14 +17,14 @@ func members[W Width](s Dense[W]) (list []int) {
 	return list
 }
 
-func checkDense[W Width](t *testing.T, place int) {
+func checkDense[W, X Width](t *testing.T, place int) {
 	random := rand.New(rand.NewPCG(1, 1))
-	room := Dense[W]{}.Room()
+	room := Dense[W, X]{}.Room()
 	if WidthFor(room) != place || place < Widths-1 && WidthFor(room+1) != place+1 {
 		t.Errorf("WidthFor disagrees with a room of %d", room)
 	}
 	for n := range room + 1 {
-		var a, b Dense[W]
+		var a, b Dense[W, X]
 		var or, and, minus []int
 		odds := 1 + random.IntN(room)
 		for i := range n {
@@ -55,11 +55,11 @@ func checkDense[W Width](t *testing.T, place int) {
 }
 
 func TestDenseAgreesWithLists(t *testing.T) {
-	checkDense[[0]uint64](t, 0)
-	checkDense[[1]uint64](t, 1)
-	checkDense[[2]uint64](t, 2)
-	checkDense[[5]uint64](t, 3)
-	checkDense[[10]uint64](t, 4)
+	checkDense[[0]uint64, [0]uint64](t, 0)
+	checkDense[[1]uint64, [0]uint64](t, 1)
+	checkDense[[1]uint64, [1]uint64](t, 2)
+	checkDense[[1]uint64, [4]uint64](t, 3)
+	checkDense[[1]uint64, [9]uint64](t, 4)
 }
 
 func TestSet(t *testing.T) {

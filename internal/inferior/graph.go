@@ -43,33 +43,36 @@ type anyGraph interface {
 
 func newGraphs() [cellset.Widths]anyGraph {
 	return [...]anyGraph{
-		new(graph[[0]uint64]), new(graph[[1]uint64]), new(graph[[2]uint64]),
-		new(graph[[5]uint64]), new(graph[[10]uint64]),
+		new(graph[[0]uint64, [0]uint64]),
+		new(graph[[1]uint64, [0]uint64]),
+		new(graph[[1]uint64, [1]uint64]),
+		new(graph[[1]uint64, [4]uint64]),
+		new(graph[[1]uint64, [9]uint64]),
 	}
 }
 
 // graph is one colour's view of the board. Its vertices are the empty cells and
 // then the two sides, and two are adjacent if they touch or touch one group. A
 // cell whose neighbours are all adjacent is dead: any path can skip it.
-type graph[W cellset.Width] struct {
+type graph[W, X cellset.Width] struct {
 	// near has each vertex's neighbours and itself. joined adds the cells that
 	// touch the same side, which are as good as adjacent.
-	near, joined []cellset.Dense[W]
+	near, joined []cellset.Dense[W, X]
 	// killers has, by colour and vertex, the cells whose stone would kill it.
-	killers [3][]cellset.Dense[W]
+	killers [3][]cellset.Dense[W, X]
 	stack   []board.Move
 }
 
-func (g *graph[W]) settle(b *Board, only board.Colour) {
+func (g *graph[W, X]) settle(b *Board, only board.Colour) {
 	n := len(b.empties)
 	if len(g.near) < n+2 {
-		for _, sets := range []*[]cellset.Dense[W]{&g.near, &g.joined, &g.killers[board.Black], &g.killers[board.White]} {
-			*sets = make([]cellset.Dense[W], min(cellset.Dense[W]{}.Room(), len(b.around)+2))
+		for _, sets := range []*[]cellset.Dense[W, X]{&g.near, &g.joined, &g.killers[board.Black], &g.killers[board.White]} {
+			*sets = make([]cellset.Dense[W, X], min(cellset.Dense[W, X]{}.Room(), len(b.around)+2))
 		}
 	}
 	clear(g.killers[board.Black][:n])
 	clear(g.killers[board.White][:n])
-	var dead cellset.Dense[W]
+	var dead cellset.Dense[W, X]
 	for c := board.Black; c <= board.White; c++ {
 		if !g.build(b, c) {
 			b.winner = c
@@ -99,8 +102,8 @@ func (g *graph[W]) settle(b *Board, only board.Colour) {
 }
 
 // build makes a colour's graph, unless the colour has joined its sides.
-func (g *graph[W]) build(b *Board, c board.Colour) bool {
-	var none cellset.Dense[W]
+func (g *graph[W, X]) build(b *Board, c board.Colour) bool {
+	var none cellset.Dense[W, X]
 	n, stones := len(b.empties), b.stones
 	for v, cell := range b.empties {
 		near := none.With(v)
@@ -113,7 +116,7 @@ func (g *graph[W]) build(b *Board, c board.Colour) bool {
 	}
 	var seen cellset.Set
 	seen.Add(board.Move(len(b.around)))
-	var sides [2]cellset.Dense[W]
+	var sides [2]cellset.Dense[W, X]
 	for side, cells := range b.sides[c] {
 		for _, cell := range cells {
 			switch {
@@ -144,7 +147,7 @@ func (g *graph[W]) build(b *Board, c board.Colour) bool {
 	return true
 }
 
-func addToEach[W cellset.Width](sets []cellset.Dense[W], which, members cellset.Dense[W]) {
+func addToEach[W, X cellset.Width](sets []cellset.Dense[W, X], which, members cellset.Dense[W, X]) {
 	for !which.Empty() {
 		var v int
 		v, which = which.Pop()
@@ -153,7 +156,7 @@ func addToEach[W cellset.Width](sets []cellset.Dense[W], which, members cellset.
 }
 
 // liberties returns the empty cells next to a stone's group, and marks it seen.
-func (g *graph[W]) liberties(b *Board, stone board.Move, seen *cellset.Set) (cells cellset.Dense[W]) {
+func (g *graph[W, X]) liberties(b *Board, stone board.Move, seen *cellset.Set) (cells cellset.Dense[W, X]) {
 	seen.Add(stone)
 	stack := append(g.stack[:0], stone)
 	for i := 0; i < len(stack); i++ {
@@ -174,8 +177,8 @@ func (g *graph[W]) liberties(b *Board, stone board.Move, seen *cellset.Set) (cel
 // adjacent. The graph's colour kills the cell with a stone that closes them all,
 // and its opponent with one that lies at an end of each. It returns the cells
 // that have no gap.
-func (g *graph[W]) findKillers(n int, c board.Colour) (dead cellset.Dense[W]) {
-	var none, all cellset.Dense[W]
+func (g *graph[W, X]) findKillers(n int, c board.Colour) (dead cellset.Dense[W, X]) {
+	var none, all cellset.Dense[W, X]
 	all = all.Below(n)
 	for v := range n {
 		self := none.With(v)

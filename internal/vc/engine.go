@@ -7,64 +7,64 @@ import (
 	"hexane/internal/cellset"
 )
 
-type set[W cellset.Width] = cellset.Dense[W]
+type set[W, X cellset.Width] = cellset.Dense[W, X]
 
 // engine is the search at one width of set.
-type engine[W cellset.Width] struct {
+type engine[W, X cellset.Width] struct {
 	*layout
 	limits Limits
 	steps  int
 	// cells is the number of empty cells, and nodes that plus the anchors.
 	cells, nodes int
 
-	spots  []spot[W]
-	groups []group[W]
+	spots  []spot[W, X]
+	groups []group[W, X]
 	// table has a row of nodes for each anchor. Two anchors share their pair.
-	table []*pair[W]
-	pool  []*pair[W]
+	table []*pair[W, X]
+	pool  []*pair[W, X]
 	used  int
 	// andQueue has the pairs with fresh fulls, orQueue those with fresh semis.
-	andQueue, orQueue []*pair[W]
+	andQueue, orQueue []*pair[W, X]
 
 	// open is the cells of the focus that lie in every threat so far.
-	open set[W]
+	open set[W, X]
 	// firstOnly means that one threat will do.
 	firstOnly bool
-	threats   []threat[W]
+	threats   []threat[W, X]
 
-	wires []wire[W]
+	wires []wire[W, X]
 }
 
 // spot is an empty cell.
-type spot[W cellset.Width] struct {
-	near, captures set[W]
+type spot[W, X cellset.Width] struct {
+	near, captures set[W, X]
 	// links are its full connections to other empty cells.
-	links []link[W]
+	links []link[W, X]
 	// anchors are those that have a full connection to it.
 	anchors []int16
 }
 
-type link[W cellset.Width] struct {
-	carrier set[W]
+type link[W, X cellset.Width] struct {
+	carrier set[W, X]
 	to      int
 }
 
 // group is an anchor.
-type group[W cellset.Width] struct {
+type group[W, X cellset.Width] struct {
 	// touches is the cells next to it, and reaches those fully connected.
-	touches, reaches set[W]
+	touches, reaches set[W, X]
 	// peers are the anchors that have a connection of either kind to it.
 	peers []int16
 }
 
-type threat[W cellset.Width] struct {
-	carrier set[W]
+type threat[W, X cellset.Width] struct {
+	carrier set[W, X]
 	key     int
 }
 
 const noKey = -1
 
-func (e *engine[W]) run(pos Position, limits Limits, focus *cellset.Set, result *Result) {
+func (e *engine[W, X]) run(pos Position, limits Limits, focus *cellset.Set, result *Result) {
 	e.reset(limits, focus)
 	e.seed(pos)
 	for e.steps > 0 && len(e.andQueue) > 0 {
@@ -83,7 +83,7 @@ func (e *engine[W]) run(pos Position, limits Limits, focus *cellset.Set, result 
 	e.report(result)
 }
 
-func (e *engine[W]) reset(limits Limits, focus *cellset.Set) {
+func (e *engine[W, X]) reset(limits Limits, focus *cellset.Set) {
 	for _, p := range e.pool[:e.used] {
 		e.table[p.anchor*e.nodes+p.node] = nil
 		if p.node >= e.cells {
@@ -96,9 +96,9 @@ func (e *engine[W]) reset(limits Limits, focus *cellset.Set) {
 	e.spots, e.groups = atLeast(e.spots, e.cells), atLeast(e.groups, e.anchors)
 	e.andQueue, e.orQueue, e.threats = e.andQueue[:0], e.orQueue[:0], e.threats[:0]
 	for i := range e.groups[:e.anchors] {
-		e.groups[i] = group[W]{peers: e.groups[i].peers[:0]}
+		e.groups[i] = group[W, X]{peers: e.groups[i].peers[:0]}
 	}
-	e.open, e.firstOnly = set[W]{}, focus == nil
+	e.open, e.firstOnly = set[W, X]{}, focus == nil
 	for v, cell := range e.empties {
 		if focus == nil || focus.Has(cell) {
 			e.open = e.open.With(v)
@@ -114,8 +114,8 @@ func atLeast[T any](s []T, n int) []T {
 }
 
 // seed enters the connections that need no rule: neighbours and bridges.
-func (e *engine[W]) seed(pos Position) {
-	var none set[W]
+func (e *engine[W, X]) seed(pos Position) {
+	var none set[W, X]
 	for side, cells := range e.sides[e.colour] {
 		for _, cell := range cells {
 			if v := int(e.node[cell]); v >= 0 && v < e.cells {
@@ -140,10 +140,10 @@ func (e *engine[W]) seed(pos Position) {
 				g.touches = g.touches.With(v)
 				continue
 			}
-			s.near, s.links = s.near.With(w), append(s.links, link[W]{none, w})
+			s.near, s.links = s.near.With(w), append(s.links, link[W, X]{none, w})
 			next := (d + 1) % 6
 			if other, far := around[next], e.around[near][next]; e.isEmpty(other) && e.isEmpty(far) {
-				s.links = append(s.links, link[W]{none.With(w).With(int(e.node[other])), int(e.node[far])})
+				s.links = append(s.links, link[W, X]{none.With(w).With(int(e.node[other])), int(e.node[far])})
 			}
 		}
 	}
@@ -156,22 +156,22 @@ func (e *engine[W]) seed(pos Position) {
 	}
 }
 
-func (e *engine[W]) isEmpty(cell board.Move) bool {
+func (e *engine[W, X]) isEmpty(cell board.Move) bool {
 	return cell.IsCell() && uint(e.node[cell]) < uint(e.cells)
 }
 
 // addThreat records a connection between the two sides.
-func (e *engine[W]) addThreat(carrier set[W], key int) {
+func (e *engine[W, X]) addThreat(carrier set[W, X], key int) {
 	switch {
 	case e.firstOnly:
 		if len(e.threats) == 0 || carrier.Size() < e.threats[0].carrier.Size() {
-			e.threats = append(e.threats[:0], threat[W]{carrier, key})
+			e.threats = append(e.threats[:0], threat[W, X]{carrier, key})
 		}
 	case key == noKey:
-		e.threats, e.steps = append(e.threats[:0], threat[W]{carrier, key}), 0
-		e.open = set[W]{}
+		e.threats, e.steps = append(e.threats[:0], threat[W, X]{carrier, key}), 0
+		e.open = set[W, X]{}
 	case !e.open.Within(carrier):
-		e.threats = append(e.threats, threat[W]{carrier, key})
+		e.threats = append(e.threats, threat[W, X]{carrier, key})
 		if e.open = e.open.And(carrier); e.open.Empty() {
 			e.steps = 0
 		}
@@ -179,9 +179,9 @@ func (e *engine[W]) addThreat(carrier set[W], key int) {
 }
 
 // report leaves out the threats that add nothing, to keep proofs small.
-func (e *engine[W]) report(result *Result) {
+func (e *engine[W, X]) report(result *Result) {
 	all := e.open.Below(e.cells)
-	common := func(skip int) set[W] {
+	common := func(skip int) set[W, X] {
 		cells := all
 		for i, t := range e.threats {
 			if i != skip {
@@ -199,7 +199,7 @@ func (e *engine[W]) report(result *Result) {
 	for _, t := range e.threats {
 		c := Connection{Key: board.NoMove, Carrier: e.toCells(t.carrier)}
 		if t.key == noKey {
-			must = set[W]{}
+			must = set[W, X]{}
 		} else {
 			c.Key = e.empties[t.key]
 		}
@@ -209,7 +209,7 @@ func (e *engine[W]) report(result *Result) {
 }
 
 // captured returns the carriers that join two anchors and nothing more.
-func (e *engine[W]) captured() (cells set[W]) {
+func (e *engine[W, X]) captured() (cells set[W, X]) {
 	for _, p := range e.pool[:e.used] {
 		if p.node < e.cells {
 			continue
@@ -225,7 +225,7 @@ func (e *engine[W]) captured() (cells set[W]) {
 
 // enclosed reports whether stones on the cells of c would reach only what
 // anchors a and b reach already.
-func (e *engine[W]) enclosed(c set[W], a, b int) bool {
+func (e *engine[W, X]) enclosed(c set[W, X], a, b int) bool {
 	inside := c.Or(e.groups[a].touches).Or(e.groups[b].touches)
 	for rest := c; !rest.Empty(); {
 		var v int
@@ -242,7 +242,7 @@ func (e *engine[W]) enclosed(c set[W], a, b int) bool {
 	return true
 }
 
-func (e *engine[W]) toCells(s set[W]) (cells cellset.Set) {
+func (e *engine[W, X]) toCells(s set[W, X]) (cells cellset.Set) {
 	for !s.Empty() {
 		var v int
 		v, s = s.Pop()
@@ -251,10 +251,10 @@ func (e *engine[W]) toCells(s set[W]) (cells cellset.Set) {
 	return cells
 }
 
-func (e *engine[W]) smallest(anchor, node int) (carrier cellset.Set, found bool) {
+func (e *engine[W, X]) smallest(anchor, node int) (carrier cellset.Set, found bool) {
 	p := e.table[anchor*e.nodes+node]
 	if p == nil || p.fulls.n == 0 {
 		return carrier, node == e.cells+anchor && anchor < sideAnchors
 	}
-	return e.toCells(slices.MinFunc(p.fulls.all(), func(a, b set[W]) int { return a.Size() - b.Size() })), true
+	return e.toCells(slices.MinFunc(p.fulls.all(), func(a, b set[W, X]) int { return a.Size() - b.Size() })), true
 }

@@ -6,25 +6,25 @@ import "hexane/internal/cellset"
 const listRoom = 24
 
 // list holds carriers, none of which contains another.
-type list[W cellset.Width] struct {
+type list[W, X cellset.Width] struct {
 	n int
 	// fresh has a bit for each carrier that the rules have yet to use.
 	fresh uint32
 	// common is the cells in every carrier so far, if there has been one.
-	common   set[W]
-	carriers [listRoom]set[W]
+	common   set[W, X]
+	carriers [listRoom]set[W, X]
 }
 
 // pair holds the connections from an anchor to another node.
-type pair[W cellset.Width] struct {
+type pair[W, X cellset.Width] struct {
 	anchor, node int
-	fulls, semis list[W]
+	fulls, semis list[W, X]
 }
 
-func (l *list[W]) all() []set[W] { return l.carriers[:l.n] }
+func (l *list[W, X]) all() []set[W, X] { return l.carriers[:l.n] }
 
 // covers reports whether the list has a carrier within c.
-func (l *list[W]) covers(c set[W]) bool {
+func (l *list[W, X]) covers(c set[W, X]) bool {
 	for _, known := range l.carriers[:l.n] {
 		if known.Within(c) {
 			return true
@@ -33,13 +33,13 @@ func (l *list[W]) covers(c set[W]) bool {
 	return false
 }
 
-func (l *list[W]) remove(i int) {
+func (l *list[W, X]) remove(i int) {
 	l.n--
 	l.carriers[i] = l.carriers[l.n]
 	l.fresh = (l.fresh&^(1<<i) | l.fresh>>l.n&1<<i) &^ (1 << l.n)
 }
 
-func (l *list[W]) removeAround(c set[W]) {
+func (l *list[W, X]) removeAround(c set[W, X]) {
 	for i := l.n - 1; i >= 0; i-- {
 		if c.Within(l.carriers[i]) {
 			l.remove(i)
@@ -49,7 +49,7 @@ func (l *list[W]) removeAround(c set[W]) {
 
 // add keeps a carrier that the list does not cover, if there is room. Past
 // soft it must avoid a cell that all others need.
-func (l *list[W]) add(c set[W], soft int) bool {
+func (l *list[W, X]) add(c set[W, X], soft int) bool {
 	if l.n == 0 {
 		l.common = c
 	}
@@ -63,9 +63,9 @@ func (l *list[W]) add(c set[W], soft int) bool {
 	return true
 }
 
-func (e *engine[W]) newPair(anchor, node int) *pair[W] {
+func (e *engine[W, X]) newPair(anchor, node int) *pair[W, X] {
 	if e.used == len(e.pool) {
-		e.pool = append(e.pool, new(pair[W]))
+		e.pool = append(e.pool, new(pair[W, X]))
 	}
 	p := e.pool[e.used]
 	e.used++
@@ -80,7 +80,7 @@ func (e *engine[W]) newPair(anchor, node int) *pair[W] {
 	return p
 }
 
-func (e *engine[W]) addFull(anchor, node int, c set[W]) {
+func (e *engine[W, X]) addFull(anchor, node int, c set[W, X]) {
 	e.steps--
 	if e.open.Within(c) && !e.firstOnly {
 		return // no threat built on it could narrow the must-play region
@@ -94,7 +94,7 @@ func (e *engine[W]) addFull(anchor, node int, c set[W]) {
 	e.keepFull(p, c)
 }
 
-func (e *engine[W]) keepFull(p *pair[W], c set[W]) bool {
+func (e *engine[W, X]) keepFull(p *pair[W, X], c set[W, X]) bool {
 	first, queued := p.fulls.n == 0, p.fulls.fresh != 0
 	if !p.fulls.add(c, e.limits.Fulls) {
 		return false
@@ -110,7 +110,7 @@ func (e *engine[W]) keepFull(p *pair[W], c set[W]) bool {
 	return true
 }
 
-func (e *engine[W]) addSemi(anchor, node int, c set[W]) {
+func (e *engine[W, X]) addSemi(anchor, node int, c set[W, X]) {
 	e.steps--
 	if e.open.Within(c) {
 		return

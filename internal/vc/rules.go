@@ -7,7 +7,7 @@ import "math/bits"
 const mostDetour = 4
 
 // andFulls applies the AND rule to each fresh full connection of a pair.
-func (e *engine[W]) andFulls(p *pair[W]) {
+func (e *engine[W, X]) andFulls(p *pair[W, X]) {
 	for p.fulls.fresh != 0 {
 		c := p.fulls.carriers[bits.TrailingZeros32(p.fulls.fresh)]
 		p.fulls.fresh &= p.fulls.fresh - 1
@@ -26,7 +26,7 @@ func (e *engine[W]) andFulls(p *pair[W]) {
 
 // throughCell extends a full connection from anchor a to cell v into semi
 // connections with v as their key.
-func (e *engine[W]) throughCell(a, v int, c set[W]) {
+func (e *engine[W, X]) throughCell(a, v int, c set[W, X]) {
 	s := &e.spots[v]
 	keyed, skip := c.With(v), c.Or(e.groups[a].touches)
 	// Two carriers may share cells that the key captures.
@@ -65,7 +65,7 @@ func (e *engine[W]) throughCell(a, v int, c set[W]) {
 
 // backThroughGroup extends a full connection from group g to cell v to the
 // anchors that are connected to g.
-func (e *engine[W]) backThroughGroup(g, v int, c set[W]) {
+func (e *engine[W, X]) backThroughGroup(g, v int, c set[W, X]) {
 	if g < sideAnchors {
 		return
 	}
@@ -94,7 +94,7 @@ func (e *engine[W]) backThroughGroup(g, v int, c set[W]) {
 
 // throughGroup extends a full connection from anchor a to group g to all that
 // g is fully connected to.
-func (e *engine[W]) throughGroup(a, g int, c set[W]) {
+func (e *engine[W, X]) throughGroup(a, g int, c set[W, X]) {
 	if g < sideAnchors {
 		return
 	}
@@ -119,7 +119,7 @@ func (e *engine[W]) throughGroup(a, g int, c set[W]) {
 }
 
 // useSemis applies both rules to the fresh semi connections of a pair.
-func (e *engine[W]) useSemis(p *pair[W]) {
+func (e *engine[W, X]) useSemis(p *pair[W, X]) {
 	if p.semis.fresh == 0 {
 		return
 	}
@@ -138,7 +138,7 @@ func (e *engine[W]) useSemis(p *pair[W]) {
 // toCellsOf extends a connection from anchor a to group g, of either kind, to
 // the cells that g is fully connected to. With a semi it stands in for the
 // connections between two empty cells by way of g, which are not kept.
-func (e *engine[W]) toCellsOf(a, g int, c set[W], kind Tie) {
+func (e *engine[W, X]) toCellsOf(a, g int, c set[W, X], kind Tie) {
 	if g < sideAnchors {
 		return
 	}
@@ -162,8 +162,8 @@ func (e *engine[W]) toCellsOf(a, g int, c set[W], kind Tie) {
 // useOr applies the OR rule. Rather than try every subset of the semis, it looks
 // for one full connection, and then for one that avoids each cell which all the
 // fulls so far need.
-func (e *engine[W]) useOr(p *pair[W]) {
-	var none, free set[W]
+func (e *engine[W, X]) useOr(p *pair[W, X]) {
+	var none, free set[W, X]
 	if p.node < e.cells {
 		free = e.spots[p.node].captures
 	}
@@ -182,7 +182,7 @@ func (e *engine[W]) useOr(p *pair[W]) {
 
 // orAvoiding adds a full connection that misses the cells of avoid, if it can.
 // The semis may share the cells of free, which their end has captured.
-func (e *engine[W]) orAvoiding(p *pair[W], free, avoid set[W]) bool {
+func (e *engine[W, X]) orAvoiding(p *pair[W, X], free, avoid set[W, X]) bool {
 	var usable uint32
 	common := avoid.Below(e.cells)
 	for i, c := range p.semis.all() {
@@ -203,8 +203,8 @@ func (e *engine[W]) orAvoiding(p *pair[W], free, avoid set[W]) bool {
 
 // combine returns a small union of usable carriers that have only the cells of
 // goal in common.
-func (l *list[W]) combine(usable uint32, goal set[W]) set[W] {
-	var union, common set[W]
+func (l *list[W, X]) combine(usable uint32, goal set[W, X]) set[W, X] {
+	var union, common set[W, X]
 	for first := true; first || !common.Within(goal); first = false {
 		best, least := 0, 1<<30
 		for rest := usable; rest != 0; rest &= rest - 1 {

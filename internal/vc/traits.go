@@ -33,8 +33,8 @@ const (
 )
 
 // wire is a resistor from an anchor to a node.
-type wire[W cellset.Width] struct {
-	*pair[W]
+type wire[W, X cellset.Width] struct {
+	*pair[W, X]
 	tie         Tie
 	conductance float32
 }
@@ -49,7 +49,7 @@ var (
 // and returns the whole current. That search must not have ended Joined.
 func (s *Searcher) Traits(traits []Traits) float32 { return s.last.traits(&s.network, traits) }
 
-func (e *engine[W]) traits(n *network, traits []Traits) float32 {
+func (e *engine[W, X]) traits(n *network, traits []Traits) float32 {
 	e.wire(n)
 	n.solve()
 	volts := func(node int) float32 {
@@ -116,7 +116,7 @@ func (e *engine[W]) traits(n *network, traits []Traits) float32 {
 
 // wire turns the connections into resistors. The network has no nodes for the
 // sides, which are its terminals.
-func (e *engine[W]) wire(n *network) {
+func (e *engine[W, X]) wire(n *network) {
 	n.reset(e.nodes-sideAnchors, e.cells)
 	for v := range e.cells {
 		for _, l := range e.spots[v].links {
@@ -127,7 +127,7 @@ func (e *engine[W]) wire(n *network) {
 	}
 	e.wires = e.wires[:0]
 	for _, p := range e.pool[:e.used] {
-		w := wire[W]{pair: p, tie: Semi}
+		w := wire[W, X]{pair: p, tie: Semi}
 		if p.fulls.n > 0 {
 			if w.tie = Full; p.fulls.carriers[0].Empty() {
 				w.tie = Touching

@@ -79,8 +79,11 @@ func New(shape *board.Shape) *Searcher {
 	s := &Searcher{layout: newLayout(shape)}
 	l := &s.layout
 	s.engines = [...]anyEngine{
-		&engine[[0]uint64]{layout: l}, &engine[[1]uint64]{layout: l}, &engine[[2]uint64]{layout: l},
-		&engine[[5]uint64]{layout: l}, &engine[[10]uint64]{layout: l},
+		&engine[[0]uint64, [0]uint64]{layout: l},
+		&engine[[1]uint64, [0]uint64]{layout: l},
+		&engine[[1]uint64, [1]uint64]{layout: l},
+		&engine[[1]uint64, [4]uint64]{layout: l},
+		&engine[[1]uint64, [9]uint64]{layout: l},
 	}
 	return s
 }
