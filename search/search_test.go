@@ -205,7 +205,7 @@ func TestPlayoutsAreCountedExactly(t *testing.T) {
 }
 
 func TestAForcedMoveTakesNoSearch(t *testing.T) {
-	pos := treetest.Position(t, "atoll 11")
+	var pos board.Position
 	for random := rand.New(rand.NewPCG(5, 5)); ; {
 		pos = treetest.Endgame(treetest.Position(t, "atoll 11"), 40, random)
 		if found := findTactics(pos, pos.Legal()); len(found.moves) == 1 && !found.lost {
