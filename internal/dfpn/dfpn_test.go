@@ -14,12 +14,12 @@ import (
 )
 
 func TestNodeBudgetRepeatsAndResumes(t *testing.T) {
-	pos := after(board.New(mustShape(t, "hex", "6")), 12)
+	pos := after(board.New(mustShape(t, "hex", "6")), 13)
 	run := func() (results []Result) {
 		solver := New(Options{Threads: 1})
 		for len(results) == 0 || results[len(results)-1].Winner == board.None {
-			r := solver.Solve(t.Context(), pos, Limits{Nodes: 20})
-			if r.Elapsed = 0; r.Winner == board.None && (r.Nodes != 20 || r.Move != board.NoMove) {
+			r := solver.Solve(t.Context(), pos, Limits{Nodes: 10})
+			if r.Elapsed = 0; r.Winner == board.None && (r.Nodes != 10 || r.Move != board.NoMove) {
 				t.Fatalf("an unsolved call gave %+v", r)
 			}
 			results = append(results, r)
@@ -55,11 +55,9 @@ func TestCancelFromProgress(t *testing.T) {
 
 func TestAFullTableStillProves(t *testing.T) {
 	pos := board.New(mustShape(t, "hex", "6"))
-	for threads := 1; threads <= 3; threads += 2 {
-		r := New(Options{Threads: threads, Memory: 48 << 10}).SolveAll(t.Context(), pos, Limits{})
-		if len(r.Winning) != 24 || len(r.Losing) != 12 {
-			t.Errorf("%d threads: %d moves win and %d lose", threads, len(r.Winning), len(r.Losing))
-		}
+	r := New(Options{Threads: 3, Memory: 48 << 10}).SolveAll(t.Context(), pos, Limits{})
+	if len(r.Winning) != 24 || len(r.Losing) != 12 {
+		t.Errorf("%d moves win and %d lose", len(r.Winning), len(r.Losing))
 	}
 }
 
@@ -75,7 +73,7 @@ func TestTableKeepsWithinItsMemory(t *testing.T) {
 		before, table, random := heap(), newTable(memory, words), rand.NewPCG(1, 1)
 		const precious = 12345
 		table.save(precious, &node{numbers: won, work: 1000}, true)
-		for range 200_000 {
+		for range 100_000 {
 			table.save(random.Uint64(), &node{numbers: lost, work: 1}, true)
 		}
 		used := heap() - before

@@ -140,9 +140,7 @@ func TestHexAgreesWithTheSearchByRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for _, name := range [][2]string{{"hex", "5"}, {"hex", "6"}, {"hex", "7x6"}, {"hex", "8"}, {"rectangle", "5x7"}} {
 		shape := mustShape(t, name[0], name[1])
-		solver, plain := New(Options{Threads: 1}), New(Options{Threads: 1})
-		plain.start(board.New(shape), Limits{})
-		plain.analyser, plain.workers[0].game = nil, newRulesGame(shape, nil)
+		solver, plain := New(Options{Threads: 1}), byRules(shape)
 		for left := *positions / 250; left > 0; {
 			pos := brute.Random(random, shape, 14+random.IntN(6))
 			got := solver.SolveAll(t.Context(), pos, Limits{})
@@ -153,6 +151,41 @@ func TestHexAgreesWithTheSearchByRules(t *testing.T) {
 				t.Fatalf("%v to play\n%v\nwinning %v, want %v", pos.ToPlay(), pos, got.Winning, want.Winning)
 			}
 			left--
+		}
+	}
+}
+
+// byRules returns a solver for one shape that has no knowledge of Hex.
+func byRules(shape *board.Shape) *Solver {
+	s := New(Options{Threads: 1})
+	s.start(board.New(shape), Limits{})
+	s.analyser, s.workers[0].game = nil, newRulesGame(shape, nil)
+	return s
+}
+
+// A proof that leaves out a cell it needs seldom changes a result, so proofs are
+// checked for themselves.
+func TestProofsHoldWhenTheLoserHasEveryOtherCell(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for _, name := range [][2]string{{"hex", "4"}, {"hex", "5"}, {"hex", "6x5"}, {"rectangle", "5x5"}} {
+		shape := mustShape(t, name[0], name[1])
+		solver, plain := New(Options{Threads: 1}), byRules(shape)
+		for range *positions / 4 {
+			pos := brute.Random(random, shape, 9+random.IntN(8))
+			winner := solver.Solve(t.Context(), pos, Limits{}).Winner
+			w := solver.workers[0]
+			w.game.load(pos)
+			root := w.solve(1)
+			w.game.lift(&root.proof, root.numbers == won)
+			cramped := pos
+			for _, cell := range pos.Legal() {
+				if !root.proof.Has(cell) {
+					_ = cramped.Set(cell, winner.Opponent())
+				}
+			}
+			if plain.Solve(t.Context(), cramped, Limits{}).Winner != winner {
+				t.Fatalf("%v to play\n%v\n%v's proof fails\n%v", pos.ToPlay(), pos, winner, cramped)
+			}
 		}
 	}
 }
