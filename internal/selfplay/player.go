@@ -25,7 +25,10 @@ const (
 	sureWinrate    = 0.96
 	sureTurns      = 4
 	playedOutShare = 0.15
-	treeMemory     = 8 << 20
+	// The target is built on the prior. Flattening that a little stops the
+	// policy from growing ever surer of moves that the values do not tell apart.
+	softness   = 1.15
+	treeMemory = 8 << 20
 )
 
 // player plays games on one shape.
@@ -42,7 +45,7 @@ type player struct {
 
 func newPlayer(net *nn.Network, shape *board.Shape, playouts int) *player {
 	values := tuning.Defaults()
-	values.NetSoftness = 1 // the target is built on the prior, so it must be the network's own
+	values.NetSoftness = softness
 	return &player{
 		shape: shape, playouts: playouts,
 		tree:      puct.New(net, tree.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
