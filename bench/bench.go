@@ -33,8 +33,8 @@ type Report struct {
 	Signature string `json:"signature"`
 	// Kernel names the code path of the playout search: "avx2" or "go".
 	Kernel  string   `json:"kernel"`
-	Network Network  `json:"network"`
 	Results []Result `json:"results"`
+	Network Network  `json:"network"`
 }
 
 // Result is one speed.
