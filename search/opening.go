@@ -38,7 +38,10 @@ func evenOpenings(pos board.Position) []board.Move {
 	n := squareHex(pos.Shape())
 	var moves []board.Move
 	for _, cell := range book.For(pos.Shape()).Even() {
-		moves = append(moves, pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay())))
+		move := pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay()))
+		if _, lopsided := judgeByPlace(after(pos, move)); !lopsided {
+			moves = append(moves, move)
+		}
 	}
 	if len(moves) > 0 || n < leastByGeometry {
 		return moves
@@ -50,15 +53,23 @@ func evenOpenings(pos board.Position) []board.Move {
 	return moves
 }
 
-// judgeOpening says whether to swap the only stone, if the book or the
-// stone's place makes it clear.
+// judgeOpening says whether to swap the only stone, if that is known. The book
+// comes second because its values bunch around a half on large boards.
 func judgeOpening(pos board.Position) (swap, clear bool) {
+	shape := pos.Shape()
+	openings := book.For(shape)
+	if swap, clear = judgeByPlace(pos); clear || openings == nil {
+		return swap, clear
+	}
+	owner, stone := pos.Last()
+	return openings[shape.Cell(asBlack(shape.Point(stone), owner))] > 0.5, true
+}
+
+// judgeByPlace says whether to swap the only stone, if its place makes it clear.
+func judgeByPlace(pos board.Position) (swap, clear bool) {
 	shape := pos.Shape()
 	n := squareHex(shape)
 	owner, stone := pos.Last()
-	if openings := book.For(shape); openings != nil {
-		return openings[shape.Cell(asBlack(shape.Point(stone), owner))] > 0.5, true
-	}
 	if shape.Cells() < leastByGeometry*leastByGeometry {
 		return false, false
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	sizes := pflag.IntSlice("sizes", []int{5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, "sides of the boards")
+	sizes := pflag.IntSlice("sizes", []int{8, 9, 10, 11, 12, 13, 14, 15}, "sides of the boards")
 	playouts := pflag.Int("playouts", 1000, "simulations for each first move")
 	out := pflag.String("out", "internal/book/openings.txt", "file to write")
 	pflag.Parse()
