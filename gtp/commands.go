@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/record"
 	"hexane/internal/version"
 )
 
@@ -158,9 +159,5 @@ func formatSeconds(d time.Duration) string {
 
 // moveNames lists moves with spaces between.
 func moveNames(shape *board.Shape, moves []board.Move) string {
-	names := make([]string, len(moves))
-	for i, m := range moves {
-		names[i] = shape.Name(m)
-	}
-	return strings.Join(names, " ")
+	return strings.Join(record.Names(shape, moves), " ")
 }

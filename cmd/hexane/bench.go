@@ -13,7 +13,6 @@ import (
 
 	"hexane/bench"
 	"hexane/board"
-	"hexane/internal/game"
 )
 
 func init() { subcommands = append(subcommands, newBenchCommand) }
@@ -38,8 +37,8 @@ on every machine, and changes only when the playout search does.`,
   hexane bench --game unlur`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if options.Threads < 0 || options.Threads > game.MostThreads {
-				return usagef("--threads %d: want 1 to %d", options.Threads, game.MostThreads)
+			if err := checkThreads(options.Threads); err != nil {
+				return err
 			}
 			if options.Time <= 0 {
 				return usagef("--time %v: want a positive time", options.Time)

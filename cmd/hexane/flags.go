@@ -77,11 +77,11 @@ func (f *engineFlags) options() (search.Options, error) {
 		options.Seed = math.MaxUint64 // the search reads 0 as "any seed"
 	}
 	options.Memory, err = game.ParseMemory(f.memory)
-	switch {
+	switch badThreads := checkThreads(f.threads); {
 	case err != nil:
 		return options, usagef("--memory: %w", err)
-	case f.threads < 0 || f.threads > game.MostThreads:
-		return options, usagef("--threads %d: want 1 to %d", f.threads, game.MostThreads)
+	case badThreads != nil:
+		return options, badThreads
 	case f.playouts < 0:
 		return options, usagef("--playouts %d: want a positive number", f.playouts)
 	case f.moveTime <= 0:
@@ -90,6 +90,14 @@ func (f *engineFlags) options() (search.Options, error) {
 		options.Network, err = search.LoadNetwork(f.net)
 	}
 	return options, err
+}
+
+// checkThreads judges a --threads value, where 0 means every CPU.
+func checkThreads(threads int) error {
+	if threads < 0 || threads > game.MostThreads {
+		return usagef("--threads %d: want 1 to %d", threads, game.MostThreads)
+	}
+	return nil
 }
 
 // limits bounds one search. --playouts lifts the default time, not a given one.

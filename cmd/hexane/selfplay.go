@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"hexane/board"
-	"hexane/internal/game"
 	"hexane/internal/nn"
 	"hexane/internal/selfplay"
 )
@@ -38,8 +37,9 @@ func newSelfplayCommand() *cobra.Command {
 				return usagef("--out is required")
 			case job.Games < 1 || job.Games > 1<<30 || job.Playouts < 1 || len(boards) == 0:
 				return usagef("--games, --playouts and --boards must each be at least 1")
-			case job.Threads < 0 || job.Threads > game.MostThreads:
-				return usagef("--threads %d: want 1 to %d", job.Threads, game.MostThreads)
+			}
+			if err := checkThreads(job.Threads); err != nil {
+				return err
 			}
 			job.Threads = cmp.Or(job.Threads, runtime.GOMAXPROCS(0))
 			if job.Shapes, err = parseBoards(boards); err != nil {

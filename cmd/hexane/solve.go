@@ -15,6 +15,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
+	"hexane/internal/record"
 	"hexane/internal/termboard"
 )
 
@@ -113,14 +114,6 @@ func (c *solveCommand) solve(ctx context.Context, solver *dfpn.Solver, pos board
 	return method(ctx, pos, limits)
 }
 
-func solutionNames(shape *board.Shape, moves []board.Move) []string {
-	names := make([]string, len(moves))
-	for i, m := range moves {
-		names[i] = shape.Name(m)
-	}
-	return names
-}
-
 func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 	shape := pos.Shape()
 	var winner any
@@ -138,8 +131,8 @@ func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 		Nodes    int64    `json:"nodes"`
 		Seconds  float64  `json:"seconds"`
 	}{
-		shape.Game(), shape.Size(), pos.ToPlay().String(), winner, solutionNames(shape, r.Winning),
-		solutionNames(shape, r.Unsolved), solutionNames(shape, r.PV), r.Nodes, r.Elapsed.Seconds(),
+		shape.Game(), shape.Size(), pos.ToPlay().String(), winner, record.Names(shape, r.Winning),
+		record.Names(shape, r.Unsolved), record.Names(shape, r.PV), r.Nodes, r.Elapsed.Seconds(),
 	})
 }
 
@@ -148,7 +141,7 @@ func (c *solveCommand) describe(screen termboard.Screen, game inputGame, r dfpn.
 	pos, shape := game.position, game.position.Shape()
 	list := func(label string, moves []board.Move) {
 		if len(moves) > 0 {
-			fmt.Fprintf(&text, "%s: %s\n", label, strings.Join(solutionNames(shape, moves), " "))
+			fmt.Fprintf(&text, "%s: %s\n", label, strings.Join(record.Names(shape, moves), " "))
 		}
 	}
 	if game.batch {

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"hexane/board"
+	"hexane/internal/record"
 	"hexane/internal/svg"
 	"hexane/internal/termboard"
 	"hexane/search"
@@ -39,7 +40,7 @@ func (p Position) JSON() any {
 	candidates := []candidateJSON{}
 	for _, c := range p.top() {
 		candidates = append(candidates,
-			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, orNull(c.Proven), names(shape, c.PV)})
+			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, orNull(c.Proven), record.Names(shape, c.PV)})
 	}
 	return struct {
 		subjectJSON
@@ -52,7 +53,7 @@ func (p Position) JSON() any {
 		Playouts   int64           `json:"playouts"`
 		Candidates []candidateJSON `json:"candidates"`
 	}{
-		p.json(shape), pos.ToPlay().String(), names(shape, pos.Stones(board.Black)), names(shape, pos.Stones(board.White)),
+		p.json(shape), pos.ToPlay().String(), record.Names(shape, pos.Stones(board.Black)), record.Names(shape, pos.Stones(board.White)),
 		orNull(pos.Winner()), orNull(p.Result.Proven), rounded(p.Result.Winrate), p.Result.Playouts, candidates,
 	}
 }

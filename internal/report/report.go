@@ -133,15 +133,7 @@ func orNull(c board.Colour) *string {
 	return new(c.String())
 }
 
-func names(shape *board.Shape, moves []board.Move) []string {
-	list := make([]string, len(moves))
-	for i, move := range moves {
-		list[i] = shape.Name(move)
-	}
-	return list
-}
-
 // lineText returns the start of a line of play.
 func lineText(shape *board.Shape, line []board.Move, most int) string {
-	return strings.Join(names(shape, line[:min(len(line), most)]), " ")
+	return strings.Join(record.Names(shape, line[:min(len(line), most)]), " ")
 }

@@ -1,6 +1,9 @@
 package report
 
-import "hexane/internal/plaintext"
+import (
+	"hexane/internal/plaintext"
+	"hexane/internal/record"
+)
 
 type moveJSON struct {
 	Number       int      `json:"number"`
@@ -61,7 +64,7 @@ func (r Review) JSON() any {
 		move := moveJSON{
 			Number: m.Number, Colour: m.Node.Colour.String(), Played: played(m), Verdict: string(m.Verdict),
 			BlackWinrate: rounded(m.BlackWinrate), Loss: rounded(m.Loss), Proven: orNull(m.Proven),
-			PV: names(m.Before.Shape(), m.Line),
+			PV: record.Names(m.Before.Shape(), m.Line),
 		}
 		if len(m.Line) > 0 {
 			move.Best = new(best(m))

@@ -6,6 +6,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
+	"hexane/internal/record"
 	"hexane/internal/version"
 	"hexane/search"
 )
@@ -77,7 +78,7 @@ func (s *server) shape(w http.ResponseWriter, r *http.Request) error {
 		out.Cells = append(out.Cells, at(shape.Name(cell), shape.Point(cell)))
 	}
 	for _, b := range rules.Borders {
-		described := border{Owner: colour(b.Owner), Cells: names(shape, b.Cells)}
+		described := border{Owner: colour(b.Owner), Cells: record.Names(shape, b.Cells)}
 		for _, p := range b.Outside {
 			described.Outside = append(described.Outside, at("", p))
 		}
@@ -156,19 +157,19 @@ func (s *server) position(w http.ResponseWriter, r *http.Request) error {
 	open, last := g.Winner() == board.None, lastStone(pos)
 	out := positionReply{
 		Game: shape.Game(), Size: shape.Size(),
-		Black: names(shape, pos.Stones(board.Black)), White: names(shape, pos.Stones(board.White)),
+		Black: record.Names(shape, pos.Stones(board.Black)), White: record.Names(shape, pos.Stones(board.White)),
 		ToPlay: colour(pos.ToPlay()), Player: "second", Stone: stoneColour(pos, pos.ToPlay()),
 		Traded: pos.Traded(), Contract: pos.InContract(),
 		Legal:  []string{},
 		Swap:   orNull(open && g.CanSwap(), shape.Name(g.Swap())),
 		Last:   orNull(last.IsCell(), shape.Name(last)),
-		Winner: colour(g.Winner()), Chain: names(shape, pos.Chain()), Colours: colours,
+		Winner: colour(g.Winner()), Chain: record.Names(shape, pos.Chain()), Colours: colours,
 	}
 	if g.ColourOf(board.Black) == pos.ToPlay() {
 		out.Player = "first"
 	}
 	if open {
-		out.Legal = names(shape, pos.Legal())
+		out.Legal = record.Names(shape, pos.Legal())
 	}
 	return reply(w, out)
 }

@@ -138,12 +138,3 @@ func orNull(present bool, text string) *string {
 	}
 	return &text
 }
-
-// names is never nil, so that an empty list is not null.
-func names(shape *board.Shape, moves []board.Move) []string {
-	list := make([]string, len(moves))
-	for i, m := range moves {
-		list[i] = shape.Name(m)
-	}
-	return list
-}
