@@ -8,12 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from model import CLIP, FULL, INPUT_STEP, Net
+from model import FULL, INPUT_STEP, STEP, Net
 
 MAGIC = b"HXNN"
 VERSION = 1
 HEADER = struct.Struct("<4s5I")
-STEP = CLIP / FULL
 
 
 def _units(layer: int) -> tuple[float, float]:
@@ -29,13 +28,29 @@ def _floats(values: Tensor) -> bytes:
     return values.detach().cpu().numpy().astype("<f4").tobytes()
 
 
+def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns whole weights and each output's unit, as fine as the engine's fast AVX2 kernel allows.
+
+    That kernel adds up alternate pairs of each 32 inputs in 16 bits.
+    """
+    unit = weight.abs().amax((1, 2)).clamp_min(1e-8) / FULL
+    while True:
+        whole = (weight / unit[:, None, None]).round()
+        lanes = whole.view(len(whole), -1, 8, 2, 2)
+        most = torch.stack([lanes, -lanes]).clamp_min(0).sum((3, 5)).amax((0, 2, 3))
+        excess = most * FULL / (2**15 - 1)
+        if not (excess > 1).any():
+            return whole, unit
+        unit = unit * excess.clamp_min(1)
+
+
 def dumps(net: Net) -> bytes:
     out = HEADER.pack(MAGIC, VERSION, *net.sizes)
     for i, conv in enumerate(net.convs):
         input_step, half = _units(i)
         weight = conv.weight.detach().cpu()
-        unit = weight.abs().amax((1, 2)).clamp_min(1e-8) / FULL
-        out += (weight / unit[:, None, None]).round().to(torch.int8).numpy().tobytes()
+        whole, unit = quantise(weight)
+        out += whole.to(torch.int8).numpy().tobytes()
         out += _floats(unit * input_step / STEP) + _floats(conv.bias / STEP + half)
     out += _floats(net.context.weight / STEP) + _floats(net.context.bias / STEP)
     for dense in (net.hidden, net.value):

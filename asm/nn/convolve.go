@@ -19,14 +19,14 @@ type convolver struct {
 	// cells are done at once, each in this many vectors.
 	cells, vectors int
 	vector         func() reg.VecVirtual
-	// multiply adds one group of inputs of every cell to its totals.
-	multiply func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem)
+	// accumulate sums the products of a tile, and returns how to get each cell's totals.
+	accumulate func(offsets []reg.GPVirtual) func(cell int) []reg.VecVirtual
 	// narrow stores one cell's sums, already capped, as bytes.
 	narrow func(sums []reg.VecVirtual, out Mem)
 }
 
 func (c convolver) begin() {
-	TEXT(c.name, NOSPLIT, "func(in, out *uint8, weights *int8, scale, bias *float32, "+
+	TEXT(c.name, 0, "func(in, out *uint8, weights *int8, scale, bias *float32, "+
 		"cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)")
 	Pragma("noescape")
 }
@@ -37,18 +37,12 @@ func (c convolver) emit() {
 	residual, sums := Load(Param("residual"), GP64()), Load(Param("sums"), GP64())
 
 	Label("tile")
-	offsets, totals := make([]reg.GPVirtual, c.cells), make([][]reg.VecVirtual, c.cells)
+	offsets := make([]reg.GPVirtual, c.cells)
 	for i := range c.cells {
 		offsets[i] = GP64()
 		MOVLQSX(Mem{Base: cell, Disp: 4 * i}, offsets[i])
-		for range c.vectors {
-			total := c.vector()
-			zero(total)
-			totals[i] = append(totals[i], total)
-		}
 	}
-	c.accumulate(offsets, totals)
-	c.finish(offsets, totals, residual, sums)
+	c.finish(offsets, c.accumulate(offsets), residual, sums)
 	for name, pointer := range []reg.Register{residual, sums} {
 		step := Load(Param([]string{"residualStep", "sumsStep"}[name]), GP64())
 		IMUL3Q(U32(c.cells*bytesPerSums), step, step)
@@ -61,7 +55,8 @@ func (c convolver) emit() {
 	RET()
 }
 
-func (c convolver) accumulate(offsets []reg.GPVirtual, totals [][]reg.VecVirtual) {
+// eachTap runs body with the inputs and the weights of each tap.
+func eachTap(body func(in reg.Register, weights Mem)) {
 	weights, tap := Load(Param("weights"), GP64()), Load(Param("taps").Base(), GP64())
 	tapsLeft := Load(Param("taps").Len(), GP64())
 	Label("tap")
@@ -72,23 +67,43 @@ func (c convolver) accumulate(offsets []reg.GPVirtual, totals [][]reg.VecVirtual
 		panic(err)
 	}
 	ADDQ(base.Addr, in)
-	for group := range groupsPerTap {
-		var inputs []Mem
-		for _, offset := range offsets {
-			inputs = append(inputs, Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group})
-		}
-		c.multiply(totals, inputs, Mem{Base: weights, Disp: group * bytesPerGroup})
-	}
+	body(in, Mem{Base: weights})
 	ADDQ(U32(groupsPerTap*bytesPerGroup), weights)
 	ADDQ(U8(4), tap)
 	DECQ(tapsLeft)
 	JNZ(LabelRef("tap"))
 }
 
-func (c convolver) finish(offsets []reg.GPVirtual, totals [][]reg.VecVirtual, residual, sums reg.Register) {
+// inRegisters makes c accumulate by multiply, which adds one group of inputs of
+// every cell to its totals.
+func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem)) {
+	c.accumulate = func(offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
+		totals := make([][]reg.VecVirtual, c.cells)
+		for i := range totals {
+			for range c.vectors {
+				total := c.vector()
+				zero(total)
+				totals[i] = append(totals[i], total)
+			}
+		}
+		eachTap(func(in reg.Register, weights Mem) {
+			for group := range groupsPerTap {
+				var inputs []Mem
+				for _, offset := range offsets {
+					inputs = append(inputs, Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group})
+				}
+				multiply(totals, inputs, weights.Offset(group*bytesPerGroup))
+			}
+		})
+		return func(cell int) []reg.VecVirtual { return totals[cell] }
+	}
+}
+
+func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVirtual, residual, sums reg.Register) {
 	full := broadcast(fullBits, c.vector())
 	scale, bias, out := Load(Param("scale"), GP64()), Load(Param("bias"), GP64()), Load(Param("out"), GP64())
-	for i, cell := range totals {
+	for i := range offsets {
+		cell := totals(i)
 		for j, total := range cell {
 			at := j * bytesPerSums / c.vectors
 			VCVTDQ2PS(total, total)
@@ -124,7 +139,7 @@ func convolveVNNI() {
 	c.begin()
 	floor := ZMM()
 	zero(floor)
-	c.multiply = func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
+	c.inRegisters(func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
 		low, high := ZMM(), ZMM()
 		VMOVDQU32(weights, low)
 		VMOVDQU32(weights.Offset(64), high)
@@ -134,45 +149,13 @@ func convolveVNNI() {
 			VPDPBUSD(low, four, totals[i][0])
 			VPDPBUSD(high, four, totals[i][1])
 		}
-	}
+	})
 	c.narrow = func(sums []reg.VecVirtual, out Mem) {
 		for j, sum := range sums {
 			VPMAXSD(floor, sum, sum)
 			VPMOVDB(sum, sum.AsX())
 			VMOVDQU32(sum.AsX(), out.Offset(16*j))
 		}
-	}
-	c.emit()
-}
-
-func convolveAVX2() {
-	// Packing works within each half of a vector; this puts the channels back.
-	order := GLOBL("packOrder", RODATA|NOPTR)
-	for i, from := range []uint32{0, 4, 1, 5, 2, 6, 3, 7} {
-		DATA(4*i, U32(from))
-	}
-	c := convolver{name: "convolveAVX2", cells: 3, vectors: 4, vector: YMM}
-	c.begin()
-	ones := broadcast(0x00010001, YMM())
-	c.multiply = func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
-		for i, input := range inputs {
-			four := YMM()
-			VPBROADCASTD(input, four)
-			for j, total := range totals[i] {
-				products := YMM()
-				VPMADDUBSW(weights.Offset(32*j), four, products)
-				VPMADDWD(ones, products, products)
-				VPADDD(products, total, total)
-			}
-		}
-	}
-	c.narrow = func(sums []reg.VecVirtual, out Mem) {
-		VPACKSSDW(sums[1], sums[0], sums[0])
-		VPACKSSDW(sums[3], sums[2], sums[2])
-		VPACKUSWB(sums[2], sums[0], sums[0])
-		VMOVDQU(order, sums[1])
-		VPERMD(sums[0], sums[1], sums[0])
-		VMOVDQU(sums[0], out)
 	}
 	c.emit()
 }

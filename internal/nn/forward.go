@@ -78,7 +78,7 @@ func (p *pass) run() float32 {
 		for c, weights := range l.weights {
 			first := c * chunk
 			p.job = convolution{
-				in: in, out: out[first:], weights: weights, cells: p.tiled, taps: p.wideTaps,
+				in: in, out: out[first:], weights: weights, light: l.light, cells: p.tiled, taps: p.wideTaps,
 				scale: (*[chunk]float32)(l.scale[first:]), bias: (*[chunk]float32)(bias[first:]),
 				residual: p.zeros, sums: p.discard,
 			}

@@ -1,5 +1,10 @@
 package nn
 
+import (
+	"math"
+	"slices"
+)
+
 // The kernels work on chunks of 32 channels and tiles of 6 cells.
 const (
 	chunk = 32
@@ -17,12 +22,31 @@ type convolution struct {
 	// weights go by tap, group of four inputs, output, then input in the group.
 	weights     []int8
 	scale, bias *[chunk]float32
+	// light says that [areLight] holds for the weights.
+	light bool
 	// cells has each cell's byte offset in in and out, padded to whole tiles.
 	// taps has the offset from there of each chunk of inputs.
 	cells, taps []int32
 	// residual and sums hold one chunk for each of cells. If one of them is a
 	// single tile, it serves for every tile.
 	residual, sums []float32
+}
+
+// areLight reports whether 16 bits hold any sum over one tap of the first two,
+// or of the last two, inputs of each group. AVX2 is then much faster.
+func areLight(weights []int8) bool {
+	for ; len(weights) > 0; weights = weights[chunk*chunk:] {
+		var above, below [2 * chunk]int
+		for i, weight := range weights[:chunk*chunk] {
+			lane := i / 2 % (2 * chunk)
+			above[lane] += max(int(weight), 0)
+			below[lane] -= min(int(weight), 0)
+		}
+		if full*max(slices.Max(above[:]), slices.Max(below[:])) > math.MaxInt16 {
+			return false
+		}
+	}
+	return true
 }
 
 // kernel is one implementation of the hot loops. All give identical results.

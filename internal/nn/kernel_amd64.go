@@ -11,9 +11,9 @@ func kernels() []*kernel {
 	var usable []*kernel
 	if cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT {
 		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI {
-			usable = append(usable, vectorKernel("avx512-vnni", convolveVNNI))
+			usable = append(usable, vectorKernel("avx512-vnni", convolveVNNI, convolveVNNI))
 		}
-		usable = append(usable, vectorKernel("avx2", convolveAVX2))
+		usable = append(usable, vectorKernel("avx2", convolveAVX2, convolveLightAVX2))
 	}
 	return append(usable, portable)
 }
@@ -21,10 +21,14 @@ func kernels() []*kernel {
 type convolveFunc func(in, out *uint8, weights *int8, scale, bias *float32,
 	cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
 
-func vectorKernel(name string, convolve convolveFunc) *kernel {
+func vectorKernel(name string, heavy, light convolveFunc) *kernel {
 	return &kernel{
 		name: name,
 		convolve: func(c *convolution) {
+			convolve := heavy
+			if c.light {
+				convolve = light
+			}
 			convolve(&c.in[0], &c.out[0], &c.weights[0], &c.scale[0], &c.bias[0],
 				c.cells, c.taps, &c.residual[0], &c.sums[0], cellStep(c.residual), cellStep(c.sums))
 		},

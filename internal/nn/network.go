@@ -46,6 +46,7 @@ type layer struct {
 	// weights has an entry for each chunk of outputs, ordered for the kernels.
 	weights     [][]int8
 	scale, bias []float32
+	light       bool
 }
 
 // dense is a fully connected layer, its weights by output and then input.
@@ -163,14 +164,14 @@ func (r *reader) layer(inputs, outputs int) layer {
 	perOutput := taps * inputs
 	stored := make([]int8, outputs*perOutput)
 	r.read(stored)
-	l := layer{inputs: inputs, scale: r.floats(outputs), bias: r.floats(outputs)}
+	l := layer{inputs: inputs, light: true, scale: r.floats(outputs), bias: r.floats(outputs)}
 	for ; len(stored) > 0; stored = stored[chunk*perOutput:] {
 		packed := aligned[int8](chunk * perOutput)
 		for i, weight := range stored[:len(packed)] {
 			output, input := i/perOutput, i%perOutput
 			packed[input/4*4*chunk+4*output+input%4] = weight
 		}
-		l.weights = append(l.weights, packed)
+		l.weights, l.light = append(l.weights, packed), l.light && areLight(packed)
 	}
 	return l
 }

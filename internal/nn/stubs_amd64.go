@@ -11,6 +11,9 @@ func convolveVNNI(in *uint8, out *uint8, weights *int8, scale *float32, bias *fl
 func convolveAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
 
 //go:noescape
+func convolveLightAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
+
+//go:noescape
 func sweepAVX2(reached *uint64, ours *uint64, order []int32, from *int32) bool
 
 //go:noescape

@@ -1,0 +1,114 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func constant(name string, words ...uint32) Mem {
+	table := GLOBL(name, RODATA|NOPTR)
+	for i, word := range words {
+		DATA(4*i, U32(word))
+	}
+	return table
+}
+
+func convolveAVX2() {
+	const one = 0x00010001
+	ones := constant("ones", one, one, one, one, one, one, one, one)
+	// Packing works within each half of a vector; this puts the channels back.
+	order := constant("packOrder", 0, 4, 1, 5, 2, 6, 3, 7)
+	narrow := func(sums []reg.VecVirtual, out Mem) {
+		VPACKSSDW(sums[1], sums[0], sums[0])
+		VPACKSSDW(sums[3], sums[2], sums[2])
+		VPACKUSWB(sums[2], sums[0], sums[0])
+		VMOVDQU(order, sums[1])
+		VPERMD(sums[0], sums[1], sums[0])
+		VMOVDQU(sums[0], out)
+	}
+	anyWeights(convolver{name: "convolveAVX2", cells: 3, vectors: 4, vector: YMM, narrow: narrow}, ones)
+	lightWeights(convolver{name: "convolveLightAVX2", cells: 6, vectors: 4, vector: YMM, narrow: narrow}, ones)
+}
+
+// anyWeights widens every product, which takes a second multiplication.
+func anyWeights(c convolver, table Mem) {
+	c.begin()
+	ones := YMM()
+	VMOVDQU(table, ones)
+	c.inRegisters(func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
+		for i, input := range inputs {
+			four := YMM()
+			VPBROADCASTD(input, four)
+			for j, total := range totals[i] {
+				products := YMM()
+				VPMADDUBSW(weights.Offset(32*j), four, products)
+				VPMADDWD(ones, products, products)
+				VPADDD(products, total, total)
+			}
+		}
+	})
+	c.emit()
+}
+
+// lightWeights sums a whole tap in 16 bits and widens once. The registers hold
+// those sums for half of the outputs, and the totals live on the stack.
+func lightWeights(c convolver, ones Mem) {
+	const line = 64
+	c.begin()
+	totals := Mem{Base: GP64()}
+	LEAQ(AllocLocal(c.cells*bytesPerSums+line).Offset(line), totals.Base)
+	ANDQ(I8(-line), totals.Base)
+	c.accumulate = func(offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
+		nothing := YMM()
+		zero(nothing)
+		for i := range c.cells * c.vectors {
+			VMOVDQU(nothing, totals.Offset(32*i))
+		}
+		eachTap(func(in reg.Register, weights Mem) {
+			for half := 0; half < bytesPerSums; half += bytesPerSums / 2 {
+				for i, pair := range sumTap(in, offsets, weights.Offset(half)) {
+					for j, sum := range pair {
+						total := totals.Offset(i*bytesPerSums + half + 32*j)
+						VPMADDWD(ones, sum, sum)
+						VPADDD(total, sum, sum)
+						VMOVDQU(sum, total)
+					}
+				}
+			}
+		})
+		return func(cell int) (loaded []reg.VecVirtual) {
+			for j := range c.vectors {
+				loaded = append(loaded, YMM())
+				VMOVDQU(totals.Offset(cell*bytesPerSums+32*j), loaded[j])
+			}
+			return loaded
+		}
+	}
+	c.emit()
+}
+
+// sumTap returns each cell's 16-bit sums for two vectors of outputs.
+func sumTap(in reg.Register, offsets []reg.GPVirtual, weights Mem) [][2]reg.VecVirtual {
+	sums := make([][2]reg.VecVirtual, len(offsets))
+	for group := range groupsPerTap {
+		loaded := [2]reg.VecVirtual{YMM(), YMM()}
+		for j, w := range loaded {
+			VMOVDQU(weights.Offset(group*bytesPerGroup+32*j), w)
+		}
+		for i, offset := range offsets {
+			four := YMM()
+			VPBROADCASTD(Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group}, four)
+			for j, w := range loaded {
+				products := YMM()
+				VPMADDUBSW(w, four, products)
+				if group == 0 {
+					sums[i][j] = products
+				} else {
+					VPADDW(products, sums[i][j], sums[i][j])
+				}
+			}
+		}
+	}
+	return sums
+}
