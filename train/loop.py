@@ -82,8 +82,9 @@ class Loop:
         return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 
     def train(self, generation: int) -> list[float]:
-        # Early games are soon outgrown, so the window widens slowly.
-        window = min(self.options.window, 2 + generation // 3)
+        window = self.options.window
+        if not self.options.start:  # a random network soon outgrows its games
+            window = min(window, 2 + generation // 3)
         stems = [self.games(g).stem for g in range(max(generation - window, 0) + 1, generation + 1)]
         files = [path for stem in stems for path in sorted((self.dir / "games").glob(f"{stem}*.games"))]
         batches = read_batches(self.dir / "bin" / "batches", files, self.options.steps, generation)

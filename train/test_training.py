@@ -7,9 +7,10 @@ from pathlib import Path
 
 import torch
 
+import hexconv
 import loop
 import netfile
-from model import Net
+from model import STEP, HexConv, Net
 from trainer import Trainer, read_batches
 
 SAMPLE = loop.PROJECT / "internal/nn/testdata/v1.net"
@@ -31,6 +32,26 @@ class NetFileTest(unittest.TestCase):
         for bad, cause in [(data[:-9], "checksum"), (b"", "not a hexane network")]:
             with self.assertRaisesRegex(ValueError, cause):
                 netfile.loads(bad)
+
+
+class NativeTest(unittest.TestCase):
+    @unittest.skipUnless(torch.cpu._is_avx2_supported(), "needs AVX2")
+    def test_convolution_and_gradients_match_pytorch(self):
+        self.assertIsNotNone(hexconv.library())
+        torch.manual_seed(1)
+        conv = HexConv(32, 32, 1.0)
+        for rows, columns, share in [(1, 1, 1), (5, 7, 1), (6, 4, 0.7), (28, 28, 1)]:
+            on_board = torch.rand(rows, columns, 1) < share
+            # Near whole steps, rounding changes little; the offset avoids the corners of the clip.
+            x = (torch.randint(-50, 150, (4, rows, columns, 32)) * STEP + 1e-4).requires_grad_()
+            residual, gradient = torch.randn_like(x).requires_grad_(), torch.randn_like(x)
+            self.assertTrue(hexconv.fits(x, conv.weight))
+            results = []
+            for native in (False, True):
+                out = conv(x, on_board, native, residual) * on_board
+                results.append([out, *torch.autograd.grad(out, [x, residual, conv.weight, conv.bias], gradient)])
+            for want, got in zip(*results, strict=True):
+                self.assertLess((got - want).norm() / want.norm(), 0.002)
 
 
 class LoopTest(unittest.TestCase):

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+import hexconv
 from model import Net
 
 BATCH = 128
@@ -49,11 +50,11 @@ def read_batches(tool: Path, games: list[Path], count: int, seed: int, size: int
             )
 
 
-def losses(net: Net, batch: Batch, device: torch.device, half: bool) -> Tensor:
+def losses(net: Net, batch: Batch, device: torch.device, half: bool, native: bool) -> Tensor:
     """Policy, value, reply and future-stone losses."""
     planes, targets = batch.planes.to(device), batch.targets.to(device).transpose(1, 2)
     with torch.autocast(device.type, dtype=torch.bfloat16, enabled=half):
-        head, value = net(planes)
+        head, value = net(planes, native)
     maps = head[:, :, :4].float().transpose(1, 2)
     empty = (planes[..., 0] > 0).flatten(1).unsqueeze(1)
     policies = -(targets[:, :2] * F.log_softmax(maps[:, :2].masked_fill(~empty, -1e4), 2)).sum(2).mean(0)
@@ -77,6 +78,8 @@ class Trainer:
     def __init__(self, net: Net) -> None:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.half = self.device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        # The native convolution uses one core, and PyTorch is as fast where it has bfloat16.
+        self.native = not self.half and torch.get_num_threads() <= 2 and hexconv.library() is not None
         self.net = net.to(self.device)
         self.average = copy.deepcopy(self.net)
         self.kernels = [conv.weight for conv in self.net.convs]
@@ -90,7 +93,7 @@ class Trainer:
         self.adam.param_groups[0]["lr"] = rate / 6
         seen = []
         for batch in batches:
-            parts = losses(self.net, batch, self.device, self.half)
+            parts = losses(self.net, batch, self.device, self.half, self.native)
             self.net.zero_grad()
             torch.autograd.backward(parts @ self.weights)
             self._step(rate)
