@@ -12,6 +12,7 @@ from torch import Tensor
 
 CHANNELS = 32
 MOST_POINTS = 30 * 30
+type Context = Any  # PyTorch gives it its attributes at run time
 
 
 @functools.cache
@@ -51,7 +52,7 @@ class Convolve(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, residual: Tensor | None, on_board: Tensor, step: float
+        ctx: Context, x: Tensor, weight: Tensor, bias: Tensor, residual: Tensor | None, on_board: Tensor, step: float
     ) -> Tensor:
         ctx.save_for_backward(x, weight, on_board)
         ctx.step = step
@@ -60,7 +61,7 @@ class Convolve(torch.autograd.Function):
         return out
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Context, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         x, weight, on_board = ctx.saved_tensors
         for_x = _blank(x, on_board) if ctx.needs_input_grad[0] else None
         for_weight, for_bias = weight.new_zeros(weight.shape), weight.new_zeros(CHANNELS)

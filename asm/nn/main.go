@@ -8,6 +8,8 @@ func main() {
 	ConstraintExpr("!purego")
 	convolveVNNI()
 	convolveAVX2()
+	pool()
+	weigh()
 	sweep()
 	count()
 	Generate()

@@ -43,15 +43,12 @@ func union(bases []reg.Register, at reg.Register, flood int) reg.VecVirtual {
 
 // eachPoint runs body with each point of the named slice, times laneBytes.
 func eachPoint(param string, body func(at reg.Register)) {
-	point, left := Load(Param(param).Base(), GP64()), Load(Param(param).Len(), GP64())
-	Label("point")
-	at := GP64()
-	MOVLQSX(Mem{Base: point}, at)
-	SHLQ(U8(pointShift-2), at)
-	body(at)
-	ADDQ(U8(4), point)
-	DECQ(left)
-	JNZ(LabelRef("point"))
+	eachWord(param, func(point Mem) {
+		at := GP64()
+		MOVLQSX(point, at)
+		SHLQ(U8(pointShift-2), at)
+		body(at)
+	})
 }
 
 func sweep() {

@@ -57,7 +57,7 @@ func TestTwoDistanceFollowsItsDefinition(t *testing.T) {
 		if e.load(stones, board.Black) != empty || len(winningCells(pos, board.Black)) > 0 {
 			continue
 		}
-		e.distances.measure(e.view, &e.groups, top)
+		e.distances.measure(e.view, &e.groups)
 		for cell, want := range plainTwoDistance(pos) {
 			if got := e.distances.to[top][e.points[cell]]; got != want {
 				t.Fatalf("%s is at %d, want %d\n%s", shape.Name(cell), got, want, pos)

@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"encoding/binary"
 	"math"
 	"unsafe"
 )
@@ -19,10 +18,13 @@ type pass struct {
 	// a and b take turns as input and output; points off the board stay zero.
 	a, b []uint8
 	// trunk is the residual stream, by chunk of channels.
-	trunk                [][]float32
-	zeros, discard       []float32
-	pooled, bias, hidden []float32
-	job                  convolution
+	trunk          [][]float32
+	zeros, discard []float32
+	pooled, hidden []float32
+	outputs        [max(maxChannels, maxHidden)]float32
+	sums           [chunk]uint32
+	most           [chunk]uint8
+	job            convolution
 }
 
 func newPass(net *Network, v *view, k *kernel) *pass {
@@ -30,8 +32,7 @@ func newPass(net *Network, v *view, k *kernel) *pass {
 		net: net, kernel: k,
 		a: aligned[uint8](v.size() * net.channels), b: aligned[uint8](v.size() * net.channels),
 		zeros: aligned[float32](tile * chunk), discard: aligned[float32](tile * chunk),
-		pooled: make([]float32, 2*net.channels), bias: make([]float32, net.channels),
-		hidden: make([]float32, len(net.hidden.bias)),
+		pooled: make([]float32, 2*net.channels), hidden: make([]float32, len(net.hidden.bias)),
 	}
 	stride := int32(net.channels)
 	for i := range (len(v.points) + tile - 1) / tile * tile {
@@ -68,11 +69,10 @@ func (p *pass) run() float32 {
 		bias := l.bias
 		if i == net.contextLayer {
 			p.pool(in)
-			net.context.apply(p.pooled, p.bias)
-			for c := range p.bias {
-				p.bias[c] += l.bias[c]
+			bias = p.apply(&net.context, p.pooled)
+			for c := range bias {
+				bias[c] += l.bias[c]
 			}
-			bias = p.bias
 		}
 		endsBlock, isHead := i%2 == 0, i == len(net.layers)-1
 		for c, weights := range l.weights {
@@ -95,60 +95,34 @@ func (p *pass) run() float32 {
 		in, out = out, in
 	}
 	p.pool(in)
-	net.hidden.apply(p.pooled, p.hidden)
-	for i, h := range p.hidden {
+	for i, h := range p.apply(&net.hidden, p.pooled) {
 		p.hidden[i] = max(h, 0)
 	}
-	var logit [1]float32
-	net.value.apply(p.hidden, logit[:])
-	return float32(1 / (1 + math.Exp(-float64(logit[0]))))
+	logit := p.apply(&net.value, p.hidden)[0]
+	return float32(1 / (1 + math.Exp(-float64(logit))))
 }
 
 // logit returns, after run, the policy for the view's i-th cell.
 func (p *pass) logit(i int) float32 { return p.trunk[0][i*chunk] * step }
 
-// pool puts each channel's mean and then its maximum in p.pooled, eight
-// channels to a word.
+// pool puts each channel's mean and then its maximum in p.pooled.
 func (p *pass) pool(activations []uint8) {
-	const (
-		evenBytes = 0x00ff00ff00ff00ff
-		highBits  = 0x8080808080808080
-		batch     = math.MaxUint16 / full // cells that a 16-bit sum can take
-	)
-	channels := p.net.channels
-	for first := 0; first < channels; first += 8 {
-		var sums [8]uint32
-		var most uint64
-		for cells := p.cells; len(cells) > 0; cells = cells[min(batch, len(cells)):] {
-			var even, odd uint64
-			for _, cell := range cells[:min(batch, len(cells))] {
-				word := binary.LittleEndian.Uint64(activations[int(cell)+first:])
-				even, odd = even+word&evenBytes, odd+word>>8&evenBytes
-				larger := ((word | highBits) - most) & highBits
-				most ^= (most ^ word) & (larger - larger>>7)
-			}
-			for i := range 4 {
-				sums[2*i] += uint32(uint16(even >> (16 * i)))
-				sums[2*i+1] += uint32(uint16(odd >> (16 * i)))
-			}
-		}
-		for i, sum := range sums {
-			p.pooled[first+i] = float32(sum) * step / float32(len(p.cells))
-			p.pooled[channels+first+i] = float32(uint8(most>>(8*i))) * step
+	channels, perCell := p.net.channels, step/float32(len(p.cells))
+	for first := 0; first < channels; first += chunk {
+		p.kernel.pool(&p.sums, &p.most, activations[first:], p.cells)
+		for c, sum := range &p.sums {
+			p.pooled[first+c], p.pooled[channels+first+c] = float32(sum)*perCell, float32(p.most[c])*step
 		}
 	}
 }
 
-func (d *dense) apply(in, out []float32) {
-	for o := range out {
-		// Four chains hide the adder's latency. The conversions forbid fusing,
-		// so that every CPU rounds alike.
-		var s0, s1, s2, s3 float32
-		x, w := in, d.weights[o*len(in):]
-		for ; len(x) >= 4 && len(w) >= 4; x, w = x[4:], w[4:] {
-			s0, s1 = s0+float32(x[0]*w[0]), s1+float32(x[1]*w[1])
-			s2, s3 = s2+float32(x[2]*w[2]), s3+float32(x[3]*w[3])
-		}
-		out[o] = s0 + s1 + s2 + s3 + d.bias[o]
+// apply runs a dense layer, and returns the part of p.outputs that it fills.
+func (p *pass) apply(d *dense, in []float32) []float32 {
+	for first := 0; first < len(d.bias); first += chunk {
+		p.kernel.weigh((*[chunk]float32)(p.outputs[first:]), in, d.weights[first*len(in):])
 	}
+	for o, bias := range d.bias {
+		p.outputs[o] += bias
+	}
+	return p.outputs[:len(d.bias)]
 }

@@ -53,11 +53,13 @@ func areLight(weights []int8) bool {
 type kernel struct {
 	name     string
 	convolve func(c *convolution)
+	pool     func(sums *[chunk]uint32, most *[chunk]uint8, in []uint8, cells []int32)
+	weigh    func(sums *[chunk]float32, in, weights []float32)
 	sweep    func(reached [][edges]lanes, ours []lanes, order []int32, from *[3]int32) bool
 	count    func(tallies []tally, reached [][edges]lanes, points []int32, around *[6]int32)
 }
 
-var portable = &kernel{name: "go", convolve: convolveGo, sweep: sweepGo, count: countGo}
+var portable = &kernel{name: "go", convolve: convolveGo, pool: poolGo, weigh: weighGo, sweep: sweepGo, count: countGo}
 
 // Kernel names the code that networks run on with this CPU.
 func Kernel() string { return kernels()[0].name }
@@ -85,6 +87,26 @@ func convolveGo(c *convolution) {
 			sum := float32(float32(total)*c.scale[o]) + c.bias[o] + residual[o]
 			sums[o] = sum
 			c.out[int(cell)+o] = uint8(min(max(sum, 0), full))
+		}
+	}
+}
+
+// poolGo finds the sum and the maximum over the cells of a chunk of channels.
+func poolGo(sums *[chunk]uint32, most *[chunk]uint8, in []uint8, cells []int32) {
+	*sums, *most = [chunk]uint32{}, [chunk]uint8{}
+	for _, cell := range cells {
+		for c, activation := range (*[chunk]uint8)(in[cell:]) {
+			sums[c], most[c] = sums[c]+uint32(activation), max(most[c], activation)
+		}
+	}
+}
+
+// weighGo takes a chunk of weights for each input.
+func weighGo(sums *[chunk]float32, in, weights []float32) {
+	*sums = [chunk]float32{}
+	for i, x := range in {
+		for o, weight := range (*[chunk]float32)(weights[i*chunk:]) {
+			sums[o] += float32(x * weight)
 		}
 	}
 }

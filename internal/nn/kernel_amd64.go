@@ -32,6 +32,10 @@ func vectorKernel(name string, heavy, light convolveFunc) *kernel {
 			convolve(&c.in[0], &c.out[0], &c.weights[0], &c.scale[0], &c.bias[0],
 				c.cells, c.taps, &c.residual[0], &c.sums[0], cellStep(c.residual), cellStep(c.sums))
 		},
+		pool: func(sums *[chunk]uint32, most *[chunk]uint8, in []uint8, cells []int32) {
+			poolAVX2(sums, most, &in[0], cells)
+		},
+		weigh: func(sums *[chunk]float32, in, weights []float32) { weighAVX2(sums, in, &weights[0]) },
 		sweep: func(reached [][edges]lanes, ours []lanes, order []int32, from *[3]int32) bool {
 			return sweepAVX2(&reached[0][0][0], &ours[0][0], order, &from[0])
 		},

@@ -1691,6 +1691,75 @@ tap:
 	VZEROUPPER
 	RET
 
+// func poolAVX2(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
+// Requires: AVX, AVX2
+TEXT ·poolAVX2(SB), NOSPLIT, $0-48
+	MOVQ  in+16(FP), AX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	MOVQ  cells_base+24(FP), CX
+	MOVQ  cells_len+32(FP), DX
+
+item:
+	MOVLQSX   (CX), BX
+	VPMAXUB   (AX)(BX*1), Y4, Y4
+	VPMOVZXBD (AX)(BX*1), Y5
+	VPADDD    Y5, Y0, Y0
+	VPMOVZXBD 8(AX)(BX*1), Y5
+	VPADDD    Y5, Y1, Y1
+	VPMOVZXBD 16(AX)(BX*1), Y5
+	VPADDD    Y5, Y2, Y2
+	VPMOVZXBD 24(AX)(BX*1), Y5
+	VPADDD    Y5, Y3, Y3
+	ADDQ      $0x04, CX
+	DECQ      DX
+	JNZ       item
+	MOVQ      sums+0(FP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVDQU   Y1, 32(AX)
+	VMOVDQU   Y2, 64(AX)
+	VMOVDQU   Y3, 96(AX)
+	MOVQ      most+8(FP), AX
+	VMOVDQU   Y4, (AX)
+	VZEROUPPER
+	RET
+
+// func weighAVX2(sums *[32]float32, in []float32, weights *float32)
+// Requires: AVX, AVX2
+TEXT ·weighAVX2(SB), NOSPLIT, $0-40
+	MOVQ  weights+32(FP), AX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  in_base+8(FP), CX
+	MOVQ  in_len+16(FP), DX
+
+item:
+	VBROADCASTSS (CX), Y4
+	VMULPS       (AX), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(AX), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(AX), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(AX), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          item
+	MOVQ         sums+0(FP), AX
+	VMOVDQU      Y0, (AX)
+	VMOVDQU      Y1, 32(AX)
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
 // func sweepAVX2(reached *uint64, ours *uint64, order []int32, from *int32) bool
 // Requires: AVX, AVX2
 TEXT ·sweepAVX2(SB), NOSPLIT, $0-49
@@ -1710,7 +1779,7 @@ TEXT ·sweepAVX2(SB), NOSPLIT, $0-49
 	MOVQ    order_base+16(FP), DI
 	MOVQ    order_len+24(FP), R8
 
-point:
+item:
 	MOVLQSX (DI), R9
 	SHLQ    $0x05, R9
 	VMOVDQU (CX)(R9*1), Y1
@@ -1752,7 +1821,7 @@ point:
 	VPOR    Y1, Y0, Y0
 	ADDQ    $0x04, DI
 	DECQ    R8
-	JNZ     point
+	JNZ     item
 	VPTEST  Y0, Y0
 	SETNE   AL
 	MOVB    AL, ret+48(FP)
@@ -1786,7 +1855,7 @@ TEXT ·countAVX2(SB), NOSPLIT, $224-48
 	MOVQ    points_base+16(FP), CX
 	MOVQ    points_len+24(FP), R10
 
-point:
+item:
 	MOVLQSX (CX), R11
 	SHLQ    $0x05, R11
 	VMOVDQU (BX)(R11*4), Y0
@@ -1882,6 +1951,6 @@ point:
 	ADDQ    $0x10, AX
 	ADDQ    $0x04, CX
 	DECQ    R10
-	JNZ     point
+	JNZ     item
 	VZEROUPPER
 	RET

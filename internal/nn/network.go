@@ -49,7 +49,8 @@ type layer struct {
 	light       bool
 }
 
-// dense is a fully connected layer, its weights by output and then input.
+// dense is a fully connected layer, its weights by chunk of outputs, input, then
+// output in the chunk.
 type dense struct{ weights, bias []float32 }
 
 type header struct {
@@ -157,7 +158,12 @@ func (r *reader) floats(n int) []float32 {
 }
 
 func (r *reader) dense(inputs, outputs int) dense {
-	return dense{weights: r.floats(inputs * outputs), bias: r.floats(outputs)}
+	weights := aligned[float32]((outputs + chunk - 1) / chunk * chunk * inputs)
+	for i, weight := range r.floats(inputs * outputs) {
+		output, input := i/inputs, i%inputs
+		weights[(output/chunk*inputs+input)*chunk+output%chunk] = weight
+	}
+	return dense{weights: weights, bias: r.floats(outputs)}
 }
 
 func (r *reader) layer(inputs, outputs int) layer {

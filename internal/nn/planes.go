@@ -75,9 +75,7 @@ func (e *encoder) load(stones []board.Colour, toPlay board.Colour) uint8 {
 // point at point*stride.
 func (e *encoder) encode(out []uint8, stride int, k *kernel) {
 	g, to := &e.groups, &e.distances.to
-	for edge := range edges {
-		e.distances.measure(e.view, g, edge)
-	}
+	e.distances.measure(e.view, g)
 	chance := uint8(e.percolation.run(e.view, g, k) * full / laneCount)
 	shortest, mostPivotal := [2]uint8{far, far}, uint16(1)
 	for i, point := range e.points {

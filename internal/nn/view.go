@@ -27,8 +27,9 @@ type view struct {
 	// around holds the offsets to the six neighbours, clockwise from the right.
 	around [6]int32
 	// points lists the cells' points in reading order, and cells their moves.
-	points []int32
-	cells  []board.Move
+	points   []int32
+	pointSet pointSet
+	cells    []board.Move
 	// blank is what each point holds on the empty board.
 	blank []uint8
 	// beyond and along list each edge's points off and on the board.
@@ -77,6 +78,7 @@ func newView(shape *board.Shape, toPlay board.Colour, turned bool) *view {
 	for point, holds := range v.blank {
 		if holds == empty {
 			v.points, v.cells = append(v.points, int32(point)), append(v.cells, cellAt[point])
+			v.pointSet.add(int32(point))
 		}
 	}
 	for i, border := range shape.Rules().Borders {
