@@ -75,10 +75,10 @@ func (p *pass) run() float32 {
 			}
 		}
 		endsBlock, isHead := i%2 == 0, i == len(net.layers)-1
-		for c, weights := range l.weights {
+		for c, filter := range l.filters {
 			first := c * chunk
 			p.job = convolution{
-				in: in, out: out[first:], weights: weights, light: l.light, cells: p.tiled, taps: p.wideTaps,
+				in: in, out: out[first:], filter: filter, cells: p.tiled, taps: p.wideTaps,
 				scale: (*[chunk]float32)(l.scale[first:]), bias: (*[chunk]float32)(bias[first:]),
 				residual: p.zeros, sums: p.discard,
 			}

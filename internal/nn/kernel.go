@@ -1,8 +1,8 @@
 package nn
 
 import (
-	"math"
-	"slices"
+	"encoding/binary"
+	"math/bits"
 )
 
 // The kernels work on chunks of 32 channels and tiles of 6 cells.
@@ -18,35 +18,15 @@ const (
 //
 // and stores sum in sums, and its floor within 0..full in out.
 type convolution struct {
-	in, out []uint8
-	// weights go by tap, group of four inputs, output, then input in the group.
-	weights     []int8
+	in, out     []uint8
+	filter      *filter
 	scale, bias *[chunk]float32
-	// light says that [areLight] holds for the weights.
-	light bool
 	// cells has each cell's byte offset in in and out, padded to whole tiles.
 	// taps has the offset from there of each chunk of inputs.
 	cells, taps []int32
 	// residual and sums hold one chunk for each of cells. If one of them is a
 	// single tile, it serves for every tile.
 	residual, sums []float32
-}
-
-// areLight reports whether 16 bits hold any sum over one tap of the first two,
-// or of the last two, inputs of each group. AVX2 is then much faster.
-func areLight(weights []int8) bool {
-	for ; len(weights) > 0; weights = weights[chunk*chunk:] {
-		var above, below [2 * chunk]int
-		for i, weight := range weights[:chunk*chunk] {
-			lane := i / 2 % (2 * chunk)
-			above[lane] += max(int(weight), 0)
-			below[lane] -= min(int(weight), 0)
-		}
-		if full*max(slices.Max(above[:]), slices.Max(below[:])) > math.MaxInt16 {
-			return false
-		}
-	}
-	return true
 }
 
 // kernel is one implementation of the hot loops. All give identical results.
@@ -65,30 +45,47 @@ var portable = &kernel{name: "go", convolve: convolveGo, pool: poolGo, weigh: we
 func Kernel() string { return kernels()[0].name }
 
 func convolveGo(c *convolution) {
+	weights := c.filter.triples()
 	for i, cell := range c.cells {
-		var totals [chunk]int32
-		weights := c.weights
-		for _, tap := range c.taps {
-			in := c.in[cell+tap:][:chunk]
-			for ; len(in) >= 4; in, weights = in[4:], weights[4*chunk:] {
-				a, b, d, e := int32(in[0]), int32(in[1]), int32(in[2]), int32(in[3])
-				if a|b|d|e == 0 {
-					continue
-				}
-				w := (*[4 * chunk]int8)(weights)
-				for o := range chunk {
-					totals[o] += a*int32(w[4*o]) + b*int32(w[4*o+1]) + d*int32(w[4*o+2]) + e*int32(w[4*o+3])
-				}
+		var totals [len(triples{}) * 3]int32
+		for t, tap := range c.taps {
+			sums := sumTap((*[chunk]uint8)(c.in[cell+tap:]), (*[chunk]triples)(weights[t*chunk:]))
+			for j, word := range &sums {
+				// The offset makes each field positive, so that none borrows from the next.
+				const half, mask = 1 << (fieldBits - 1), 1<<fieldBits - 1
+				word += half | half<<fieldBits
+				totals[3*j] += int32(word&mask) - half
+				totals[3*j+1] += int32(word>>fieldBits&mask) - half
+				totals[3*j+2] += int32(word >> (2 * fieldBits))
 			}
 		}
 		residual, sums := c.residual[i*chunk%len(c.residual):], c.sums[i*chunk%len(c.sums):]
-		for o, total := range totals {
+		for o, total := range totals[:chunk] {
 			// The conversion stops the compiler from fusing, which rounds differently.
 			sum := float32(float32(total)*c.scale[o]) + c.bias[o] + residual[o]
 			sums[o] = sum
 			c.out[int(cell)+o] = uint8(min(max(sum, 0), full))
 		}
 	}
+}
+
+// sumTap skips the inputs that are zero, which is about half of them.
+func sumTap(in *[chunk]uint8, weights *[chunk]triples) triples {
+	const ones = 0x0101010101010101
+	var set uint64 // input i is bit i/8 of byte i%8
+	for i := range chunk / 8 {
+		set |= (binary.LittleEndian.Uint64(in[8*i:]) + full*ones) >> 7 & ones << i
+	}
+	var s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 int64 // an array would not stay in registers
+	for ; set != 0; set &= set - 1 {
+		bit := bits.TrailingZeros64(set)
+		i := bit&3<<3 | bit>>3&7
+		x, w := int64(in[i]), &weights[i]
+		s0, s1, s2, s3 = s0+x*w[0], s1+x*w[1], s2+x*w[2], s3+x*w[3]
+		s4, s5, s6, s7 = s4+x*w[4], s5+x*w[5], s6+x*w[6], s7+x*w[7]
+		s8, s9, s10 = s8+x*w[8], s9+x*w[9], s10+x*w[10]
+	}
+	return triples{s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10}
 }
 
 // poolGo finds the sum and the maximum over the cells of a chunk of channels.

@@ -26,10 +26,10 @@ func vectorKernel(name string, heavy, light convolveFunc) *kernel {
 		name: name,
 		convolve: func(c *convolution) {
 			convolve := heavy
-			if c.light {
+			if c.filter.light {
 				convolve = light
 			}
-			convolve(&c.in[0], &c.out[0], &c.weights[0], &c.scale[0], &c.bias[0],
+			convolve(&c.in[0], &c.out[0], &c.filter.bytes[0], &c.scale[0], &c.bias[0],
 				c.cells, c.taps, &c.residual[0], &c.sums[0], cellStep(c.residual), cellStep(c.sums))
 		},
 		pool: func(sums *[chunk]uint32, most *[chunk]uint8, in []uint8, cells []int32) {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 )
 
 // The file format, which docs/training.md describes.
@@ -42,11 +43,9 @@ type Network struct {
 
 // layer is a convolution over a cell and its six neighbours.
 type layer struct {
-	inputs int
-	// weights has an entry for each chunk of outputs, ordered for the kernels.
-	weights     [][]int8
+	inputs      int
+	filters     []*filter
 	scale, bias []float32
-	light       bool
 }
 
 // dense is a fully connected layer, its weights by chunk of outputs, input, then
@@ -170,14 +169,9 @@ func (r *reader) layer(inputs, outputs int) layer {
 	perOutput := taps * inputs
 	stored := make([]int8, outputs*perOutput)
 	r.read(stored)
-	l := layer{inputs: inputs, light: true, scale: r.floats(outputs), bias: r.floats(outputs)}
-	for ; len(stored) > 0; stored = stored[chunk*perOutput:] {
-		packed := aligned[int8](chunk * perOutput)
-		for i, weight := range stored[:len(packed)] {
-			output, input := i/perOutput, i%perOutput
-			packed[input/4*4*chunk+4*output+input%4] = weight
-		}
-		l.weights, l.light = append(l.weights, packed), l.light && areLight(packed)
+	l := layer{inputs: inputs, scale: r.floats(outputs), bias: r.floats(outputs)}
+	for weights := range slices.Chunk(stored, chunk*perOutput) {
+		l.filters = append(l.filters, newFilter(weights))
 	}
 	return l
 }
