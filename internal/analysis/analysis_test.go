@@ -94,6 +94,25 @@ func TestOpeningsAndNamedMovesAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestDeepenCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
+	shape, err := board.ParseShape("hex", "3")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var openings []Opening
+	for cell, guess := range []float64{0.52, 0.9, 0.2, 0.9, 0.45, 0.9, 0.2, 0.9, 0.52} {
+		openings = append(openings, Opening{Cell: board.Move(cell), Winrate: guess})
+	}
+	if err := Deepen(t.Context(), search.New(options), board.New(shape), limits, openings, 2); err != nil {
+		t.Fatal(err)
+	}
+	for cell, want := range []float64{0, 0.9, 0.2, 0.9, 1, 0.9, 0.2, 0.9, 0} {
+		if got := openings[cell]; got.Winrate != want || got.Cell != board.Move(cell) {
+			t.Errorf("cell %d: got %+v, want %v", cell, got, want)
+		}
+	}
+}
+
 func review(ctx context.Context, t *testing.T, moves string, progress func(done, total int)) *Review {
 	game, err := record.Parse([]byte(moves), record.Options{Size: "3"})
 	if err != nil {

@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"hexane/board"
@@ -44,6 +46,29 @@ func Openings(ctx context.Context, s *search.Searcher, empty board.Position, lim
 	}
 	slices.SortFunc(openings, func(a, b Opening) int { return int(a.Cell - b.Cell) })
 	return openings, nil
+}
+
+// Deepen searches again, with larger limits, the count symmetric sets of a whole
+// list of [Openings] that are nearest even, since those decide the swap.
+func Deepen(ctx context.Context, s *search.Searcher, empty board.Position, limits search.Limits, openings []Opening, count int) error {
+	limits.Analyse, limits.Swap = true, false
+	byCell := map[board.Move]*Opening{}
+	for i := range openings {
+		byCell[openings[i].Cell] = &openings[i]
+	}
+	gap := func(set []board.Move) float64 { return math.Abs(byCell[set[0]].Winrate - 0.5) }
+	sets := symmetricSets(empty)
+	slices.SortStableFunc(sets, func(a, b []board.Move) int { return cmp.Compare(gap(a), gap(b)) })
+	for _, set := range sets[:min(count, len(sets))] {
+		opening, err := valueOpening(ctx, s, empty, set[0], limits)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for _, opening.Cell = range set {
+			*byCell[opening.Cell] = opening
+		}
+	}
+	return nil
 }
 
 func symmetricSets(empty board.Position) [][]board.Move {

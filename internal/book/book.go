@@ -29,8 +29,8 @@ func For(shape *board.Shape) Openings {
 		}
 		var openings Openings
 		for field := range strings.FieldsSeq(values) {
-			percent, _ := strconv.Atoi(field) // a test reads the whole table
-			openings = append(openings, float64(percent)/100)
+			percent, _ := strconv.ParseFloat(field, 64) // a test reads the whole table
+			openings = append(openings, percent/100)
 		}
 		return openings
 	}

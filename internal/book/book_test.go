@@ -19,7 +19,7 @@ func TestEveryLineIsASaneSwapMap(t *testing.T) {
 			t.Fatal(err)
 		}
 		o := For(shape)
-		if len(o) != shape.Cells() || strings.Trim(values, "0123456789 \n") != "" {
+		if len(o) != shape.Cells() || strings.Trim(values, "0123456789. \n") != "" {
 			t.Fatalf("%s: %d values in %q", shape, len(o), values)
 		}
 		n, _ := shape.Grid()

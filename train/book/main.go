@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -16,35 +17,50 @@ import (
 	"hexane/search"
 )
 
+type options struct {
+	sizes                   []int
+	playouts, deep, closest int
+	out                     string
+}
+
 func main() {
-	sizes := pflag.IntSlice("sizes", []int{8, 9, 10, 11, 12, 13, 14, 15}, "sides of the boards")
-	playouts := pflag.Int("playouts", 1000, "simulations for each first move")
-	out := pflag.String("out", "internal/book/openings.txt", "file to write")
+	var o options
+	pflag.IntSliceVar(&o.sizes, "sizes", []int{8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}, "sides of the boards")
+	pflag.IntVar(&o.playouts, "playouts", 300, "simulations for each first move")
+	pflag.IntVar(&o.closest, "closest", 12, "how many of the most even first moves to search again")
+	pflag.IntVar(&o.deep, "deep", 5000, "simulations for each of those")
+	pflag.StringVar(&o.out, "out", "internal/book/openings.txt", "file to write")
 	pflag.Parse()
-	if err := run(*sizes, *playouts, *out); err != nil {
+	if err := run(context.Background(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "book:", err)
 		os.Exit(1)
 	}
 }
 
-func run(sizes []int, playouts int, out string) error {
+func run(ctx context.Context, o options) error {
+	if o.playouts < 1 || o.deep < 1 || o.closest < 0 {
+		return errors.New("--playouts and --deep must be positive, and --closest cannot be negative")
+	}
 	var table []byte
-	searcher := search.New(search.Options{Threads: 1, Seed: 1, Evaluator: search.Net})
-	for _, size := range sizes {
+	for _, size := range o.sizes {
 		shape, err := board.ParseShape("hex", strconv.Itoa(size))
 		if err != nil {
 			return err
 		}
-		openings, err := analysis.Openings(context.Background(), searcher, board.New(shape), search.Limits{Playouts: playouts}, nil)
+		searcher, empty := search.New(search.Options{Threads: 1, Seed: 1, Evaluator: search.Net}), board.New(shape)
+		openings, err := analysis.Openings(ctx, searcher, empty, search.Limits{Playouts: o.playouts}, nil)
+		if err == nil {
+			err = analysis.Deepen(ctx, searcher, empty, search.Limits{Playouts: o.deep}, openings, o.closest)
+		}
 		if err != nil {
 			return err
 		}
 		table = fmt.Appendf(table, "%s:", shape)
 		for _, opening := range openings {
-			table = fmt.Appendf(table, " %.0f", 100*opening.Winrate)
+			table = fmt.Appendf(table, " %.1f", 100*opening.Winrate)
 		}
 		table = append(table, '\n')
 		fmt.Fprintln(os.Stderr, shape, "done")
 	}
-	return atomicfile.Write(out, table)
+	return atomicfile.Write(o.out, table)
 }
