@@ -36,6 +36,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--rate", type=float, default=0.004, help="learning rate")
     add("--window", type=int, default=30, help="most generations of games to learn from")
     add("--threads", type=int, default=max((os.cpu_count() or 2) // 2, 1), help="for play, and again for training")
+    add("--train-threads", type=int, help="for training, if not --threads")
     add("--gate-every", type=int, default=10, help="generations between matches against the best")
     add("--gate-games", type=int, default=200, help="games in that match")
     add("--gate-size", default="11", help="board of that match")
@@ -143,7 +144,7 @@ def cpu_seconds() -> tuple[float, float]:
 
 def main() -> None:
     options = parse(sys.argv[1:])
-    torch.set_num_threads(options.threads)
+    torch.set_num_threads(options.train_threads or options.threads)
     try:
         Loop(options).run()
     except (OSError, ValueError, RuntimeError, subprocess.CalledProcessError) as error:

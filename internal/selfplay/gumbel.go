@@ -26,6 +26,9 @@ func (p *player) think() Turn {
 		alive = alive[:min(keep, len(alive))]
 	}
 	rank(min(max(p.playouts/4, 2), mostConsidered))
+	for i := range noise {
+		noise[i] *= playNoise
+	}
 	rounds := math.Ceil(math.Log2(float64(len(alive))))
 	if len(alive) == 1 {
 		p.tree.Visit(alive[0])
@@ -62,6 +65,9 @@ func (p *player) think() Turn {
 const (
 	mostConsidered = 8
 	leastShare     = 0.001
+	// playNoise is how much of the noise that picks the moves to consider stays
+	// to pick among them. With all of it, slips decide the games and blur the values.
+	playNoise = 0.35
 	// sharpness is the logits that a move gains for each standard deviation of
 	// the game's result by which its value is higher.
 	sharpness = 12
