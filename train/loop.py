@@ -89,7 +89,7 @@ class Loop:
         stems = [self.games(g).stem for g in range(max(generation - window, 0) + 1, generation + 1)]
         files = [path for stem in stems for path in sorted((self.dir / "games").glob(f"{stem}*.games"))]
         batches = read_batches(self.dir / "bin" / "batches", files, self.options.steps, generation)
-        mean_losses = self.trainer.fit(batches, self.options.rate)
+        mean_losses = self.trainer.fit(batches, self.options.rate, span=self.options.steps * 3 // 2)
         netfile.write_whole(self.net(generation), netfile.dumps(self.trainer.average))
         return mean_losses
 

@@ -18,7 +18,6 @@ from model import Net
 BATCH = 128
 MOMENTUM = 0.9
 WEIGHT_DECAY = 0.02
-AVERAGE_STEPS = 100  # the engine gets the mean of about this many steps' weights
 
 
 @dataclass
@@ -88,20 +87,20 @@ class Trainer:
         self.adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
         self.weights = torch.tensor([1.0, 4.0, 0.15, 2.0], device=self.device)
 
-    def fit(self, batches: Iterator[Batch], rate: float) -> list[float]:
-        """Takes one step for each batch, and returns the mean losses."""
+    def fit(self, batches: Iterator[Batch], rate: float, span: int = 100) -> list[float]:
+        """Takes one step for each batch, and returns the mean losses. The average covers about span steps."""
         self.adam.param_groups[0]["lr"] = rate / 6
         seen = []
         for batch in batches:
             parts = losses(self.net, batch, self.device, self.half, self.native)
             self.net.zero_grad()
             torch.autograd.backward(parts @ self.weights)
-            self._step(rate)
+            self._step(rate, span)
             seen.append(parts.detach())
         return [round(float(mean), 4) for mean in torch.stack(seen).mean(0)]
 
     @torch.no_grad()
-    def _step(self, rate: float) -> None:
+    def _step(self, rate: float, span: int) -> None:
         self.adam.step()
         for kernel, velocity in zip(self.kernels, self.velocities, strict=True):
             assert kernel.grad is not None
@@ -109,7 +108,7 @@ class Trainer:
             update = orthogonalise(kernel.grad.lerp(velocity, MOMENTUM).flatten(1))
             kernel.mul_(1 - rate * WEIGHT_DECAY).sub_(update.view_as(kernel), alpha=rate)
         for mean, now in zip(self.average.parameters(), self.net.parameters(), strict=True):
-            mean.lerp_(now, 1 / AVERAGE_STEPS)
+            mean.lerp_(now, 1 / span)
 
     def dumps(self, generation: int) -> bytes:
         out = io.BytesIO()
