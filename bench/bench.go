@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/playout"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/playout"
+	"hexane/internal/mcts/uct/simd"
 	"hexane/search"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing/iotest"
 	"unicode/utf16"
 
-	"hexane/internal/tuning"
+	"hexane/internal/mcts/tuning"
 )
 
 // serve runs a whole session and returns its output.

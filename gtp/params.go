@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"hexane/internal/game"
-	"hexane/internal/tuning"
+	"hexane/internal/mcts/tuning"
 	"hexane/search"
 )
 

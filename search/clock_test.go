@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"hexane/internal/tree/treetest"
+	"hexane/internal/testutil/treetest"
 )
 
 // A player who takes the most time on every move, and lags too, must survive

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/mcts/puct"
+	"hexane/internal/mcts/uct"
 	"hexane/internal/nn"
-	"hexane/internal/puct"
-	"hexane/internal/uct"
 )
 
 // Network is a neural network read from a file. Searchers can share one.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/tree"
+	"hexane/internal/mcts"
 )
 
 const (
@@ -44,7 +44,7 @@ func (j *job) grow(q question, whole bool) Result {
 	if q.budget.playouts > 0 {
 		g.left.Store(q.budget.playouts)
 	}
-	j.tree.SetRoot(tree.Root{Position: q.pos, Moves: q.moves, Knowledge: !q.plain})
+	j.tree.SetRoot(mcts.Root{Position: q.pos, Moves: q.moves, Knowledge: !q.plain})
 	ctx, stop := q.budget.context(j.ctx)
 	defer stop()
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/tree/treetest"
+	"hexane/internal/testutil/treetest"
 )
 
 func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {

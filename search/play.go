@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/playout"
+	"hexane/internal/mcts/uct/playout"
 )
 
 // question asks for the best stone in a position where the colours take turns.

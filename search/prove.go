@@ -8,7 +8,7 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/knowledge"
-	"hexane/internal/tree"
+	"hexane/internal/mcts"
 )
 
 // prover holds the exact methods, and what they last proved.
@@ -35,7 +35,7 @@ func (p *prover) analyse(pos board.Position, effort knowledge.Effort) *knowledge
 // was not, or so long ago that the win has probably slipped.
 func (p *prover) debt(pos board.Position) int {
 	const longest = 3
-	if path, follows := tree.Path(p.won, pos); follows && len(path)%2 == 1 && len(path) < 2*longest {
+	if path, follows := mcts.Path(p.won, pos); follows && len(path)%2 == 1 && len(path) < 2*longest {
 		return (len(path) + 1) / 2
 	}
 	return 0
@@ -48,7 +48,7 @@ func (j *job) recall(q question) Result {
 	if q.plain || j.prover.debt(q.pos) != 1 {
 		return Result{}
 	}
-	j.tree.SetRoot(tree.Root{Position: q.pos, Moves: q.moves, Knowledge: true})
+	j.tree.SetRoot(mcts.Root{Position: q.pos, Moves: q.moves, Knowledge: true})
 	if j.tree.Proven() != q.pos.ToPlay() {
 		return Result{}
 	}

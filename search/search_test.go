@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/tree/treetest"
+	"hexane/internal/testutil/treetest"
 )
 
 func searcher(level Level) *Searcher {

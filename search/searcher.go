@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/tree"
-	"hexane/internal/tuning"
+	"hexane/internal/mcts"
+	"hexane/internal/mcts/tuning"
 )
 
 // Searcher keeps its tree from one search to the next, so searching on the
@@ -24,7 +24,7 @@ type Searcher struct {
 	err    error
 	random *rand.Rand
 
-	tree tree.Tree
+	tree mcts.Tree
 	// evaluator is the one that tree uses.
 	evaluator Evaluator
 	prover    prover
@@ -57,9 +57,9 @@ func New(options Options) *Searcher {
 	return s
 }
 
-func (s *Searcher) treeConfig() tree.Config {
+func (s *Searcher) treeConfig() mcts.Config {
 	o := s.options
-	return tree.Config{Workers: o.Threads, Memory: o.Memory - o.Memory/solverPart, Seed: o.Seed, Tuning: s.tuning}
+	return mcts.Config{Workers: o.Threads, Memory: o.Memory - o.Memory/solverPart, Seed: o.Seed, Tuning: s.tuning}
 }
 
 // job is one call of Search.

@@ -1,5 +1,5 @@
-// Command simd generates the AVX2 kernels of internal/simd, where the Go twins
-// say what each one computes. Run it with go generate ./internal/simd.
+// Command simd generates the AVX2 kernels of internal/mcts/uct/simd, where the Go twins
+// say what each one computes. Run it with go generate ./internal/mcts/uct/simd.
 package main
 
 import (

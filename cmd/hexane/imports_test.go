@@ -19,7 +19,7 @@ var importLayers = [][]string{
 	{"board"},
 	{"internal/vc", "internal/inferior"},
 	{"internal/dfpn", "internal/nn"},
-	{"internal/uct", "internal/puct"},
+	{"internal/mcts/uct", "internal/mcts/puct"},
 	{"search"},
 	{"internal/game"},
 	{"internal/analysis"},

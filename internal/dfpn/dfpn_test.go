@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/brute"
+	"hexane/internal/testutil/brute"
 )
 
 func TestNodeBudgetRepeatsAndResumes(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/brute"
 	"hexane/internal/knowledge"
+	"hexane/internal/testutil/brute"
 )
 
 var positions = flag.Int("positions", 1500, "random positions to check against brute force")

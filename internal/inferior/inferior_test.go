@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/brute"
+	"hexane/internal/testutil/brute"
 )
 
 // The three dead patterns of the literature: four of a colour in a row, three

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/brute"
+	"hexane/internal/testutil/brute"
 	"hexane/internal/vc"
 )
 

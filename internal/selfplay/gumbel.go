@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/tree"
+	"hexane/internal/mcts"
 )
 
 // think searches the tree's root by sequential halving over moves drawn with
@@ -73,11 +73,11 @@ const (
 	sharpness = 12
 )
 
-func judged(move tree.Candidate) bool { return move.Visits > 0 || move.Proven != board.None }
+func judged(move mcts.Candidate) bool { return move.Visits > 0 || move.Proven != board.None }
 
 // improve sets the logits of the policy that the search has found: the prior
 // plus a bonus for value. Unvisited moves get the mean of the visited ones.
-func improve(logits []float64, moves []tree.Candidate) {
+func improve(logits []float64, moves []mcts.Candidate) {
 	mean, weight := 0.5e-30, 1e-30
 	for _, move := range moves {
 		if judged(move) {

@@ -7,10 +7,10 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
+	"hexane/internal/mcts"
+	"hexane/internal/mcts/puct"
+	"hexane/internal/mcts/tuning"
 	"hexane/internal/nn"
-	"hexane/internal/puct"
-	"hexane/internal/tree"
-	"hexane/internal/tuning"
 )
 
 const (
@@ -39,7 +39,7 @@ type player struct {
 	evaluator *nn.Evaluator
 	analyser  *knowledge.Analyser
 	random    *rand.Rand
-	moves     []tree.Candidate
+	moves     []mcts.Candidate
 	stones    []board.Colour
 }
 
@@ -48,7 +48,7 @@ func newPlayer(net *nn.Network, shape *board.Shape, playouts int) *player {
 	values.NetSoftness = softness
 	return &player{
 		shape: shape, playouts: playouts,
-		tree:      puct.New(net, tree.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
+		tree:      puct.New(net, mcts.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
 		evaluator: nn.NewEvaluator(net, shape), analyser: knowledge.New(shape),
 	}
 }
@@ -75,7 +75,7 @@ func (p *player) play(ctx context.Context, seed uint64, number int) (Game, error
 		if game.Winner = known.Winner; game.Winner != board.None {
 			break
 		}
-		p.tree.SetRoot(tree.Root{Position: pos, Moves: known.Moves})
+		p.tree.SetRoot(mcts.Root{Position: pos, Moves: known.Moves})
 		turn := p.think()
 		if err := add(turn); err != nil {
 			return game, err

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/brute"
 	"hexane/internal/cellset"
 	"hexane/internal/inferior"
+	"hexane/internal/testutil/brute"
 )
 
 // A threat must win by its key alone when the opponent has every cell outside

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"hexane/board"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 // Board is a position that is cheap to copy and to play on. It trusts its

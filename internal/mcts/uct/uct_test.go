@@ -7,15 +7,15 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/simd"
-	"hexane/internal/tree"
-	"hexane/internal/tree/treetest"
-	"hexane/internal/tuning"
+	"hexane/internal/mcts"
+	"hexane/internal/mcts/tuning"
+	"hexane/internal/mcts/uct/simd"
+	"hexane/internal/testutil/treetest"
 )
 
 func newTree(workers int, memory int64, pos board.Position) *Tree {
-	t := New(tree.Config{Workers: workers, Memory: memory, Seed: 1, Tuning: tuning.Defaults()})
-	t.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()})
+	t := New(mcts.Config{Workers: workers, Memory: memory, Seed: 1, Tuning: tuning.Defaults()})
+	t.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	return t
 }
 
@@ -46,8 +46,8 @@ func TestProofsEqualBruteForce(t *testing.T) {
 			pos := treetest.Endgame(treetest.Position(t, name), 10, random)
 			values := tuning.Defaults()
 			values.KnowledgeVisits, values.Expand = 8, 2
-			tr := New(tree.Config{Workers: 1 + i%3, Memory: 1 << 26, Seed: 1, Tuning: values})
-			tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal(), Knowledge: i%2 == 0})
+			tr := New(mcts.Config{Workers: 1 + i%3, Memory: 1 << 26, Seed: 1, Tuning: values})
+			tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal(), Knowledge: i%2 == 0})
 			run(t, tr, 2_000_000)
 			if got, want := tr.Proven(), referee.Winner(pos); got != want {
 				t.Fatalf("proved %v, want %v\n%v", got, want, pos)
@@ -126,14 +126,14 @@ func TestTheTreeIsReused(t *testing.T) {
 	run(t, tr, 30000)
 	line := tr.Candidates(2)[0].PV
 	pos = treetest.After(t, treetest.After(t, pos, line[0]), line[1])
-	tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()})
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	if visits(tr) < 100 {
 		t.Errorf("kept %d visits along the expected line", visits(tr))
 	}
 
 	few := pos.Legal()[:2]
 	for _, moves := range [][]board.Move{few, pos.Legal()} {
-		tr.SetRoot(tree.Root{Position: pos, Moves: moves})
+		tr.SetRoot(mcts.Root{Position: pos, Moves: moves})
 		run(t, tr, 1000)
 		var got []board.Move
 		for _, c := range tr.Candidates(0) {
@@ -145,7 +145,7 @@ func TestTheTreeIsReused(t *testing.T) {
 	}
 
 	_ = pos.Set(few[0], board.White)
-	if tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()}); visits(tr) != 0 {
+	if tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()}); visits(tr) != 0 {
 		t.Errorf("kept %d visits for a position with another stone", visits(tr))
 	}
 }

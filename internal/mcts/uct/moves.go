@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"hexane/board"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 // moveStats is one row of a node's table, copied out for a report.

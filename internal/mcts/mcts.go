@@ -1,14 +1,14 @@
-// Package tree declares what the search asks of a Monte-Carlo tree. Levels,
+// Package mcts declares what the search asks of a Monte-Carlo tree. Levels,
 // clocks, swaps, contracts and threads are the caller's business, so a tree
 // only ever sees an unfinished game in which the colours take turns.
-package tree
+package mcts
 
 import (
 	"context"
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/tuning"
+	"hexane/internal/mcts/tuning"
 )
 
 // Config is fixed for the life of a tree.

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"hexane/board"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 // A link in a node's table is a node's id, or one of these.

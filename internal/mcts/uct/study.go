@@ -6,7 +6,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 // student works out Hex knowledge for well-visited nodes. An analysis costs

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"hexane/board"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 const (

@@ -2,7 +2,7 @@ package uct
 
 import (
 	"hexane/board"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/simd"
 )
 
 // addChild gives a node to the move just played at the end of the path. It

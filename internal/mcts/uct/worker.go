@@ -5,8 +5,8 @@ import (
 	"math/bits"
 
 	"hexane/board"
-	"hexane/internal/playout"
-	"hexane/internal/simd"
+	"hexane/internal/mcts/uct/playout"
+	"hexane/internal/mcts/uct/simd"
 )
 
 const (

@@ -1,6 +1,6 @@
 package uct
 
-import "hexane/internal/simd"
+import "hexane/internal/mcts/uct/simd"
 
 // Every simulation writes to the whole table of each node on its path, so cores
 // would spend their time passing the top of the tree back and forth. Instead a

@@ -9,14 +9,14 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/playout"
-	"hexane/internal/simd"
-	"hexane/internal/tree"
+	"hexane/internal/mcts"
+	"hexane/internal/mcts/uct/playout"
+	"hexane/internal/mcts/uct/simd"
 )
 
-// Tree implements [tree.Tree].
+// Tree implements [mcts.Tree].
 type Tree struct {
-	config  tree.Config
+	config  mcts.Config
 	workers []*worker
 
 	// world is held for reading while workers run, and for writing to recycle.
@@ -36,10 +36,10 @@ type Tree struct {
 const mostVisits = 1 << 30
 
 // New returns a tree that takes memory only once it has a root.
-func New(config tree.Config) *Tree { return &Tree{config: config} }
+func New(config mcts.Config) *Tree { return &Tree{config: config} }
 
-// SetRoot implements [tree.Tree].
-func (t *Tree) SetRoot(root tree.Root) {
+// SetRoot implements [mcts.Tree].
+func (t *Tree) SetRoot(root mcts.Root) {
 	if t.pos.Shape() != root.Position.Shape() {
 		t.setShape(root.Position.Shape())
 	}
@@ -79,11 +79,11 @@ func (t *Tree) setShape(shape *board.Shape) {
 }
 
 // find returns the node of the old tree that can be the new root, or leaf.
-func (t *Tree) find(root tree.Root) int32 {
+func (t *Tree) find(root mcts.Root) int32 {
 	if t.root == leaf || root.Knowledge != t.knowledge {
 		return leaf
 	}
-	path, ok := tree.Path(t.pos, root.Position)
+	path, ok := mcts.Path(t.pos, root.Position)
 	if !ok {
 		return leaf
 	}
@@ -139,7 +139,7 @@ func (t *Tree) emptyStashes() {
 	}
 }
 
-// Run implements [tree.Tree].
+// Run implements [mcts.Tree].
 func (t *Tree) Run(ctx context.Context, worker, most int) int {
 	w := t.workers[worker]
 	t.world.RLock()
@@ -170,7 +170,7 @@ func (t *Tree) makeRoom(recycled int) {
 	}
 }
 
-// Proven implements [tree.Tree].
+// Proven implements [mcts.Tree].
 func (t *Tree) Proven() board.Colour {
 	switch proof := t.arena.node(t.root).proof.Load(); {
 	case proof > 0:
@@ -181,20 +181,20 @@ func (t *Tree) Proven() board.Colour {
 	return board.None
 }
 
-// Candidates implements [tree.Tree].
-func (t *Tree) Candidates(depth int) []tree.Candidate {
+// Candidates implements [mcts.Tree].
+func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	t.world.RLock()
 	defer t.world.RUnlock()
 	moves, me := t.movesOf(t.root, nil), t.pos.ToPlay()
 	slices.SortStableFunc(moves, moveStats.compare)
-	candidates := make([]tree.Candidate, len(moves))
+	candidates := make([]mcts.Candidate, len(moves))
 	var total float64
 	for _, m := range moves {
 		total += m.prior
 	}
 	var scratch []moveStats
 	for i, m := range moves {
-		c := tree.Candidate{Move: m.move, Winrate: m.winrate(), Visits: int64(m.visits), Prior: m.prior / total}
+		c := mcts.Candidate{Move: m.move, Winrate: m.winrate(), Visits: int64(m.visits), Prior: m.prior / total}
 		if m.won {
 			c.Proven = me
 		} else if isLost(m.link) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/mcts"
+	"hexane/internal/mcts/tuning"
 	"hexane/internal/nn"
-	"hexane/internal/tree"
-	"hexane/internal/tuning"
 )
 
 func newTree(t *testing.T, workers int, memory int64) *Tree {
@@ -19,7 +19,7 @@ func newTree(t *testing.T, workers int, memory int64) *Tree {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(net, tree.Config{Workers: workers, Memory: memory, Tuning: tuning.Defaults()})
+	return New(net, mcts.Config{Workers: workers, Memory: memory, Tuning: tuning.Defaults()})
 }
 
 func emptyBoard(t *testing.T, game, size string) board.Position {
@@ -74,7 +74,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 			continue
 		}
 		tr := trees[round%2]
-		tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal(), Knowledge: round%4 < 2})
+		tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal(), Knowledge: round%4 < 2})
 		grow(tr, 100_000)
 		if got, want := tr.Proven(), winner(pos, known); got != want {
 			t.Fatalf("proved %s, want %s, with %s to play\n%s", got, want, pos.ToPlay(), pos)
@@ -90,7 +90,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 func TestFullTreeRecyclesWithinItsMemory(t *testing.T) {
 	const memory = 1 << 19
 	tr, pos := newTree(t, 2, memory), emptyBoard(t, "hex", "7")
-	tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()})
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	grow(tr, 3000)
 	if taken := int64(len(tr.arena.pages)+len(tr.arena.spare)) * pageBytes; taken > memory || tr.epoch < 2 {
 		t.Errorf("%d bytes of nodes after %d recycles", taken, tr.epoch)
@@ -112,11 +112,11 @@ func TestFullTreeRecyclesWithinItsMemory(t *testing.T) {
 
 func TestTreeIsReused(t *testing.T) {
 	tr, pos := newTree(t, 1, 8<<20), emptyBoard(t, "hex", "9")
-	tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()})
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	grow(tr, 400)
 	best := tr.Candidates(2)[0]
 	pos = after(pos, best.Move)
-	tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal()})
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	if reply := tr.Candidates(0)[0]; reply.Move != best.PV[1] || reply.Visits == 0 {
 		t.Errorf("expected reply %d, got %+v", best.PV[1], reply)
 	}
@@ -124,7 +124,7 @@ func TestTreeIsReused(t *testing.T) {
 
 func TestSimulationAllocatesNothing(t *testing.T) {
 	tr, pos := newTree(t, 1, 1<<19), emptyBoard(t, "hex", "8")
-	tr.SetRoot(tree.Root{Position: pos, Moves: pos.Legal(), Knowledge: true})
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal(), Knowledge: true})
 	grow(tr, 2000)
 	if n := testing.AllocsPerRun(200, func() { tr.Run(context.Background(), 0, 1) }); n != 0 {
 		t.Errorf("%v allocations", n)

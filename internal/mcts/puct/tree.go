@@ -11,20 +11,20 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
+	"hexane/internal/mcts"
 	"hexane/internal/nn"
-	"hexane/internal/tree"
 )
 
-// Tree implements [tree.Tree] for the shapes that [nn.Supports] accepts.
+// Tree implements [mcts.Tree] for the shapes that [nn.Supports] accepts.
 //
 // One lock guards all nodes. A worker holds it for a few percent of a
 // simulation, since the network and the knowledge run outside it.
 type Tree struct {
-	config  tree.Config
+	config  mcts.Config
 	net     *nn.Network
 	workers []*worker
 
-	root   tree.Root
+	root   mcts.Root
 	stones []board.Colour
 	key    uint64
 	// keys has a random number for each colour on each cell.
@@ -38,15 +38,15 @@ type Tree struct {
 }
 
 // New returns an empty tree.
-func New(net *nn.Network, config tree.Config) *Tree {
+func New(net *nn.Network, config mcts.Config) *Tree {
 	return &Tree{
 		config: config, net: net, workers: make([]*worker, config.Workers),
 		arena: newArena(config.Memory / 4 * 3),
 	}
 }
 
-// SetRoot implements [tree.Tree].
-func (t *Tree) SetRoot(root tree.Root) {
+// SetRoot implements [mcts.Tree].
+func (t *Tree) SetRoot(root mcts.Root) {
 	shape := root.Position.Shape()
 	var kept node
 	if shape != t.root.Position.Shape() {
@@ -83,7 +83,7 @@ func (t *Tree) setShape(shape *board.Shape) {
 
 // find returns the old tree's node for a position, or a blank one.
 func (t *Tree) find(pos board.Position) node {
-	path, ok := tree.Path(t.root.Position, pos)
+	path, ok := mcts.Path(t.root.Position, pos)
 	if !ok {
 		return node{}
 	}
@@ -106,7 +106,7 @@ func (t *Tree) worker(i int) *worker {
 	return t.workers[i]
 }
 
-// Run implements [tree.Tree].
+// Run implements [mcts.Tree].
 func (t *Tree) Run(ctx context.Context, worker, most int) int {
 	const cellsPerMillisecond = 1500
 	w, made := t.worker(worker), 0
@@ -116,7 +116,7 @@ func (t *Tree) Run(ctx context.Context, worker, most int) int {
 	return made
 }
 
-// Proven implements [tree.Tree].
+// Proven implements [mcts.Tree].
 func (t *Tree) Proven() board.Colour {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -134,14 +134,14 @@ func (t *Tree) winner(o outcome) board.Colour {
 	return board.None
 }
 
-// Candidates implements [tree.Tree].
-func (t *Tree) Candidates(depth int) []tree.Candidate {
+// Candidates implements [mcts.Tree].
+func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	root := t.arena.at(rootNode)
 	family := slices.Clone(t.arena.children(root))
 	slices.SortStableFunc(family, better)
-	candidates := make([]tree.Candidate, len(family))
+	candidates := make([]mcts.Candidate, len(family))
 	for i, child := range family {
 		c := t.describe(&child)
 		for n := child; len(c.PV) < depth; {
@@ -158,8 +158,8 @@ func (t *Tree) Candidates(depth int) []tree.Candidate {
 	return candidates
 }
 
-func (t *Tree) describe(child *node) tree.Candidate {
-	c := tree.Candidate{
+func (t *Tree) describe(child *node) mcts.Candidate {
+	c := mcts.Candidate{
 		Move: child.move, Winrate: float64(child.mean), Visits: int64(child.visits),
 		Prior: float64(child.prior), Proven: t.winner(child.outcome),
 	}
@@ -183,7 +183,7 @@ func better(a, b node) int {
 
 // Moves appends the root's moves to buffer in a fixed order, without lines.
 // With Visit, it lets self-play spread the simulations at the root its own way.
-func (t *Tree) Moves(buffer []tree.Candidate) []tree.Candidate {
+func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
 	family := t.arena.children(t.arena.at(rootNode))
 	for i := range family {
 		buffer = append(buffer, t.describe(&family[i]))
