@@ -7,7 +7,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/vc"
 )
 
 func init() {

@@ -17,7 +17,7 @@ import (
 // directly or by way of a package that is not listed.
 var importLayers = [][]string{
 	{"board"},
-	{"internal/vc", "internal/inferior"},
+	{"internal/knowledge/vc", "internal/knowledge/inferior"},
 	{"internal/dfpn", "internal/nn"},
 	{"internal/mcts/uct", "internal/mcts/puct"},
 	{"search"},

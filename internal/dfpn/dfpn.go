@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/cellset"
 	"hexane/internal/knowledge"
+	"hexane/internal/knowledge/cellset"
 )
 
 // Options configure a Solver.

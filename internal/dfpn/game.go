@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 // game is a position that a worker moves through. In every game the two

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 
 	"hexane/board"
-	"hexane/internal/cellset"
-	"hexane/internal/inferior"
 	"hexane/internal/knowledge"
+	"hexane/internal/knowledge/cellset"
+	"hexane/internal/knowledge/inferior"
 )
 
 // hexGame is a game that is Hex on its grid. Its positions are filled in, so

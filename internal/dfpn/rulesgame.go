@@ -2,8 +2,8 @@ package dfpn
 
 import (
 	"hexane/board"
-	"hexane/internal/cellset"
 	"hexane/internal/knowledge"
+	"hexane/internal/knowledge/cellset"
 )
 
 // rulesGame is any game, played by its rules. It prunes only what holds for all

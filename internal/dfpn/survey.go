@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"hexane/board"
-	"hexane/internal/cellset"
 	"hexane/internal/knowledge"
+	"hexane/internal/knowledge/cellset"
 )
 
 // survey solves every legal move of a position. It works in slices on whichever

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 const (

@@ -2,7 +2,7 @@ package dfpn
 
 import (
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 // convert returns the move that wins soonest among those known to win.

@@ -2,9 +2,9 @@ package knowledge
 
 import (
 	"hexane/board"
-	"hexane/internal/cellset"
-	"hexane/internal/inferior"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/cellset"
+	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/vc"
 )
 
 // Verdict is an analysis in the form that a solver builds on.

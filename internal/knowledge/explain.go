@@ -2,8 +2,8 @@ package knowledge
 
 import (
 	"hexane/board"
-	"hexane/internal/inferior"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/vc"
 )
 
 // Cause is why a cell needs no search.

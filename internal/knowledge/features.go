@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"hexane/board"
-	"hexane/internal/inferior"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/vc"
 )
 
 // Features are the ranking model's inputs, all from the mover's point of view.

@@ -4,8 +4,8 @@ package knowledge
 
 import (
 	"hexane/board"
-	"hexane/internal/inferior"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/vc"
 )
 
 // Effort bounds the cost of one analysis.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/knowledge/vc"
 	"hexane/internal/testutil/brute"
-	"hexane/internal/vc"
 )
 
 // The soundness of each effort is held to brute force in package dfpn.

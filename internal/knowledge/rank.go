@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/vc"
+	"hexane/internal/knowledge/vc"
 )
 
 // The sizes of the ranking model: one hidden layer over each move's features.
@@ -20,7 +20,7 @@ const (
 	Outputs = 3
 )
 
-// Model is the weights that rank moves. internal/dfpn/learn makes them.
+// Model is the weights that rank moves. train/moveorder makes them.
 type Model struct {
 	Shared     [Shared][Hidden]float32
 	Dense      [Dense][Hidden]float32

@@ -1,6 +1,6 @@
 package vc
 
-import "hexane/internal/cellset"
+import "hexane/internal/knowledge/cellset"
 
 // Traits describe an empty cell's part in one colour's game, for ranking moves.
 // Currents come from Shannon's model, in which connections are resistors between

@@ -1,6 +1,6 @@
 package vc
 
-import "hexane/internal/cellset"
+import "hexane/internal/knowledge/cellset"
 
 // listRoom is the most connections of one kind between two ends.
 const listRoom = 24

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 // Reason says why a cell has its stone.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 type set[W, X cellset.Width] = cellset.Dense[W, X]

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/cellset"
-	"hexane/internal/inferior"
+	"hexane/internal/knowledge/cellset"
+	"hexane/internal/knowledge/inferior"
 	"hexane/internal/testutil/brute"
 )
 

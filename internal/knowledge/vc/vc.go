@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 // Position is what the search reads.

@@ -2,7 +2,7 @@ package inferior
 
 import (
 	"hexane/board"
-	"hexane/internal/cellset"
+	"hexane/internal/knowledge/cellset"
 )
 
 // Kill says that a stone on one empty cell would kill another.
