@@ -12,7 +12,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
-	"hexane/internal/version"
+	"hexane/internal/support/version"
 )
 
 // command is one entry in the table. Each file registers its own.

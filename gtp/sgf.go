@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"hexane/internal/atomicfile"
 	"hexane/internal/record"
+	"hexane/internal/support/atomicfile"
 )
 
 func init() {

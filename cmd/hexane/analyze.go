@@ -8,9 +8,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/atomicfile"
 	"hexane/internal/record"
-	"hexane/internal/report"
+	"hexane/internal/support/atomicfile"
+	"hexane/internal/ui/report"
 	"hexane/search"
 )
 

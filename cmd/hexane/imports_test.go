@@ -23,7 +23,7 @@ var importLayers = [][]string{
 	{"search"},
 	{"internal/game"},
 	{"internal/analysis"},
-	{"gtp", "internal/web"},
+	{"gtp", "internal/ui/web"},
 	{"cmd/hexane"},
 }
 
@@ -100,8 +100,8 @@ func TestImportsFlowOneWay(t *testing.T) {
 			forbid(name, slices.Concat(importLayers[i+1:]...)...)
 		}
 	}
-	forbid("gtp", "internal/web")
-	forbid("internal/web", "gtp")
+	forbid("gtp", "internal/ui/web")
+	forbid("internal/ui/web", "gtp")
 	forbid("internal/match", "search") // it knows engines only as processes
 	for _, quiet := range []string{"board", "search"} {
 		forbid(quiet, "log", "log/slog", "github.com/rs/zerolog", "github.com/rs/zerolog/log")

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hexane/internal/version"
+	"hexane/internal/support/version"
 )
 
 // subcommands is filled by the init function in each subcommand's file.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"hexane/internal/match"
-	"hexane/internal/plaintext"
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
+	"hexane/internal/support/plaintext"
 )
 
 func init() { subcommands = append(subcommands, newMatchCommand) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/terminal"
 )
 
 // goalsOf puts a shape's win rule into words.
@@ -36,7 +36,7 @@ func (t *table) introduce() {
 // show draws the board, and says what the last move has changed.
 func (t *table) show() {
 	pos := t.game.Position()
-	t.say("\n%s\n", termboard.For(t.out).Draw(pos, nil))
+	t.say("\n%s\n", terminal.For(t.out).Draw(pos, nil))
 	_, last := pos.Last()
 	switch winner := t.game.Winner(); {
 	case winner != board.None:

@@ -11,10 +11,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"hexane/board"
-	"hexane/internal/atomicfile"
 	"hexane/internal/game"
-	"hexane/internal/plaintext"
 	"hexane/internal/record"
+	"hexane/internal/support/atomicfile"
+	"hexane/internal/support/plaintext"
 	"hexane/search"
 )
 

@@ -11,13 +11,13 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"hexane/internal/termboard"
+	"hexane/internal/ui/terminal"
 	"hexane/search"
 )
 
 // results prints reports on stdout, as text or as JSON lines.
 type results struct {
-	frame termboard.Frame
+	frame terminal.Frame
 	json  bool
 	// gap goes before the next report in text.
 	gap string
@@ -25,11 +25,11 @@ type results struct {
 
 func newResults(cmd *cobra.Command, asJSON bool) *results {
 	out := cmd.OutOrStdout()
-	return &results{frame: termboard.Frame{Out: out, Screen: termboard.For(out)}, json: asJSON}
+	return &results{frame: terminal.Frame{Out: out, Screen: terminal.For(out)}, json: asJSON}
 }
 
 func (r *results) print(report interface {
-	Text(termboard.Screen) string
+	Text(terminal.Screen) string
 	JSON() any
 },
 ) error {
@@ -44,7 +44,7 @@ func (r *results) print(report interface {
 // showProgress returns a function that moves a bar on stderr, if that is a
 // terminal, and one that removes the bar.
 func showProgress(cmd *cobra.Command, label string) (update func(done, total int), remove func()) {
-	if !termboard.For(cmd.ErrOrStderr()).Live {
+	if !terminal.For(cmd.ErrOrStderr()).Live {
 		return nil, func() {}
 	}
 	bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription(label),

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"hexane/internal/game"
-	"hexane/internal/web"
+	"hexane/internal/ui/web"
 	"hexane/search"
 )
 

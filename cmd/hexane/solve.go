@@ -16,7 +16,7 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/record"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/terminal"
 )
 
 func init() { subcommands = append(subcommands, newSolveCommand) }
@@ -80,7 +80,7 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 		if c.json {
 			return writeSolutionJSON(cmd.OutOrStdout(), game.position, result)
 		}
-		_, err := io.WriteString(cmd.OutOrStdout(), c.describe(termboard.For(cmd.OutOrStdout()), game, result))
+		_, err := io.WriteString(cmd.OutOrStdout(), c.describe(terminal.For(cmd.OutOrStdout()), game, result))
 		return err
 	})
 }
@@ -92,7 +92,7 @@ func (c *solveCommand) solve(ctx context.Context, solver *dfpn.Solver, pos board
 		defer cancel()
 	}
 	limits := dfpn.Limits{Nodes: int64(c.engine.playouts)}
-	if termboard.For(os.Stderr).Live {
+	if terminal.For(os.Stderr).Live {
 		bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetSpinnerChangeInterval(0))
 		defer bar.Clear() //nolint:errcheck // the proof matters more than its progress line
 		limits.Progress = func(r dfpn.Result) {
@@ -136,7 +136,7 @@ func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 	})
 }
 
-func (c *solveCommand) describe(screen termboard.Screen, game inputGame, r dfpn.Result) string {
+func (c *solveCommand) describe(screen terminal.Screen, game inputGame, r dfpn.Result) string {
 	var text strings.Builder
 	pos, shape := game.position, game.position.Shape()
 	list := func(label string, moves []board.Move) {
@@ -147,13 +147,13 @@ func (c *solveCommand) describe(screen termboard.Screen, game inputGame, r dfpn.
 	if game.batch {
 		text.WriteString(game.name + "\n")
 	}
-	marks := map[board.Move]termboard.Mark{}
+	marks := map[board.Move]terminal.Mark{}
 	for _, m := range r.Winning {
-		marks[m] = termboard.Mark{Symbol: "*", Style: termboard.Good}
+		marks[m] = terminal.Mark{Symbol: "*", Style: terminal.Good}
 	}
 	if c.all {
 		for _, m := range r.Unsolved {
-			marks[m] = termboard.Mark{Symbol: "?", Style: termboard.Doubt}
+			marks[m] = terminal.Mark{Symbol: "?", Style: terminal.Doubt}
 		}
 	}
 	fmt.Fprintf(&text, "%s, %s to play\n%s\n", game.board(), pos.ToPlay(), screen.Draw(pos, marks))

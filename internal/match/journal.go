@@ -16,8 +16,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"hexane/board"
-	"hexane/internal/atomicfile"
-	"hexane/internal/shard"
+	"hexane/internal/support/atomicfile"
+	"hexane/internal/support/shard"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"hexane/internal/shard"
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
+	"hexane/internal/support/shard"
 )
 
 func seededSettings(t *testing.T, games int) *Settings {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 
-	"hexane/internal/shard"
+	"hexane/internal/support/shard"
 )
 
 // Merge returns the games of a match's shards as one match. Each path is a

@@ -16,7 +16,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
 )
 
 // Report is the result of a match, as --json prints it.

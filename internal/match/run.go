@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hexane/internal/shard"
+	"hexane/internal/support/shard"
 )
 
 // shutdownSkew is how long a crash waits to be scored. A batch system signals

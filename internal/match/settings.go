@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
+	"hexane/internal/support/plaintext"
 )
 
 // Limits on the size of a match.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
 )
 
 // String lays the report out as tables, with notes on whatever weakens it.

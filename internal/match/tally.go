@@ -3,9 +3,9 @@ package match
 import (
 	"fmt"
 
-	"hexane/internal/plaintext"
-	"hexane/internal/shard"
-	"hexane/internal/stats"
+	"hexane/internal/match/stats"
+	"hexane/internal/support/plaintext"
+	"hexane/internal/support/shard"
 )
 
 // Tally holds the finished games of a match. What it reports depends only on

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 // fuzz checks that input gives games that survive being written, or errors

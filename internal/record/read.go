@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 // The limits on input.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
-	"hexane/internal/version"
+	"hexane/internal/support/plaintext"
+	"hexane/internal/support/version"
 )
 
 // SGF returns the game with its variations and properties, ending in a

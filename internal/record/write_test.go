@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 // The seed is fixed unless -rapid.seed gives another.

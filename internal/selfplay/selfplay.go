@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hexane/board"
-	"hexane/internal/atomicfile"
 	"hexane/internal/nn"
-	"hexane/internal/shard"
+	"hexane/internal/support/atomicfile"
+	"hexane/internal/support/shard"
 )
 
 // Job is a numbered set of games. Game i is played on Shapes[i%len(Shapes)],

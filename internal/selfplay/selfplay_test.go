@@ -13,7 +13,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/nn"
-	"hexane/internal/shard"
+	"hexane/internal/support/shard"
 )
 
 func newJob(t testing.TB, boards ...[2]string) *Job {

@@ -13,7 +13,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/atomicfile"
+	"hexane/internal/support/atomicfile"
 	"hexane/search"
 )
 

@@ -7,7 +7,7 @@ import (
 	"hexane/board"
 	"hexane/internal/game"
 	"hexane/internal/record"
-	"hexane/internal/version"
+	"hexane/internal/support/version"
 	"hexane/search"
 )
 

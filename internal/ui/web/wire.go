@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 // mostBytes bounds a request's body.

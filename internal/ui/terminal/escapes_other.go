@@ -1,6 +1,6 @@
 //go:build !windows
 
-package termboard
+package terminal
 
 import "os"
 

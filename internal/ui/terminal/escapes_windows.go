@@ -1,4 +1,4 @@
-package termboard
+package terminal
 
 import (
 	"os"

@@ -7,8 +7,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/svg"
-	"hexane/internal/version"
+	"hexane/internal/support/version"
+	"hexane/internal/ui/svg"
 )
 
 const pageStart = `<!doctype html>

@@ -1,5 +1,5 @@
-// Package termboard draws boards for a terminal, in colour where there is any.
-package termboard
+// Package terminal draws boards for a terminal, in colour where there is any.
+package terminal
 
 import (
 	"io"

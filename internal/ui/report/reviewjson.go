@@ -1,8 +1,8 @@
 package report
 
 import (
-	"hexane/internal/plaintext"
 	"hexane/internal/record"
+	"hexane/internal/support/plaintext"
 )
 
 type moveJSON struct {

@@ -7,7 +7,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/terminal"
 )
 
 // Review is the review of one game.
@@ -108,23 +108,23 @@ func (r Review) worstMistakes() []analysis.Move {
 	return mistakes[:min(len(mistakes), mostMistakes)]
 }
 
-var verdictStyles = map[analysis.Verdict]termboard.Style{
-	analysis.Best: termboard.Good, analysis.Inaccuracy: termboard.Doubt, analysis.Mistake: termboard.Bad,
-	analysis.Blunder: termboard.Bad, analysis.Lost: termboard.Faint, analysis.Unrated: termboard.Faint,
+var verdictStyles = map[analysis.Verdict]terminal.Style{
+	analysis.Best: terminal.Good, analysis.Inaccuracy: terminal.Doubt, analysis.Mistake: terminal.Bad,
+	analysis.Blunder: terminal.Bad, analysis.Lost: terminal.Faint, analysis.Unrated: terminal.Faint,
 }
 
 // Text returns every move, the last position, the graph and the conclusions,
 // which come last so that they stay on the screen.
-func (r Review) Text(screen termboard.Screen) string {
+func (r Review) Text(screen terminal.Screen) string {
 	var out strings.Builder
 	out.WriteString(r.heading() + "\n\n")
 	const row = "%4v  %s  %-11s  %-11s  %6s  %6s  %s\n"
 	for i, m := range r.Moves {
 		if i == 0 {
-			out.WriteString(screen.Paint(termboard.Faint, strings.TrimSuffix(
+			out.WriteString(screen.Paint(terminal.Faint, strings.TrimSuffix(
 				fmt.Sprintf(row, "", "     ", "played", "best", "Black", "loss", "verdict"), "\n")) + "\n")
 		}
-		fmt.Fprintf(&out, row, m.Number, screen.Paint(termboard.StyleOf(m.Node.Colour), m.Node.Colour.String()),
+		fmt.Fprintf(&out, row, m.Number, screen.Paint(terminal.StyleOf(m.Node.Colour), m.Node.Colour.String()),
 			played(m), best(m), blackValue(m), lossText(m), screen.Paint(verdictStyles[m.Verdict], string(m.Verdict)))
 	}
 	if len(r.Moves) > 0 {
@@ -142,7 +142,7 @@ func (r Review) Text(screen termboard.Screen) string {
 		out.WriteByte('\n')
 	}
 	for _, finding := range r.findings() {
-		out.WriteString(screen.Paint(termboard.Bold, finding) + "\n")
+		out.WriteString(screen.Paint(terminal.Bold, finding) + "\n")
 	}
 	return out.String()
 }
@@ -155,7 +155,7 @@ func lossText(m analysis.Move) string {
 }
 
 // graph draws Black's win rate as bars up and down from even, in half lines.
-func (r Review) graph(screen termboard.Screen) string {
+func (r Review) graph(screen terminal.Screen) string {
 	const half, widest = 4, 70
 	perColumn := (len(r.Moves) + widest - 1) / widest
 	var heights []int
@@ -190,7 +190,7 @@ func (r Review) graph(screen termboard.Screen) string {
 			colour = board.None
 		}
 		label := map[int]string{half: "100%", 0: "50%", -half: "0%"}[line]
-		out += fmt.Sprintf("%4s │%s\n", label, screen.Paint(termboard.StyleOf(colour), strings.TrimRight(bars, " ")))
+		out += fmt.Sprintf("%4s │%s\n", label, screen.Paint(terminal.StyleOf(colour), strings.TrimRight(bars, " ")))
 	}
 	return out + "move  " + axis + "\n"
 }

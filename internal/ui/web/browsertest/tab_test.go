@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hexane/internal/game"
-	"hexane/internal/web"
+	"hexane/internal/ui/web"
 	"hexane/search"
 )
 

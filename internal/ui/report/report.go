@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
 	"hexane/internal/record"
-	"hexane/internal/svg"
+	"hexane/internal/support/plaintext"
+	"hexane/internal/ui/svg"
 )
 
 // Subject says what a report is about.

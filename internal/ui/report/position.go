@@ -8,8 +8,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
-	"hexane/internal/svg"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/svg"
+	"hexane/internal/ui/terminal"
 	"hexane/search"
 )
 
@@ -72,22 +72,22 @@ func (p Position) summary() string {
 }
 
 // Text returns the board with the best moves numbered, and a table of them.
-func (p Position) Text(screen termboard.Screen) string {
+func (p Position) Text(screen terminal.Screen) string {
 	const longestLine = 10
 	pos, shape := p.Position, p.Position.Shape()
-	marks, moveWidth := map[board.Move]termboard.Mark{}, len("move")
+	marks, moveWidth := map[board.Move]terminal.Mark{}, len("move")
 	for _, c := range p.top() {
 		moveWidth = max(moveWidth, len(shape.Name(c.Move)))
 	}
 	var table strings.Builder
 	for i, c := range p.top() {
-		style := termboard.Doubt
+		style := terminal.Doubt
 		if i == 0 {
-			style = termboard.Good
-			table.WriteString(screen.Paint(termboard.Faint, fmt.Sprintf("    %-*s  win rate      visits  line", moveWidth, "move")) + "\n")
+			style = terminal.Good
+			table.WriteString(screen.Paint(terminal.Faint, fmt.Sprintf("    %-*s  win rate      visits  line", moveWidth, "move")) + "\n")
 		}
 		if i < 9 {
-			marks[c.Move] = termboard.Mark{Symbol: fmt.Sprint(i + 1), Style: style}
+			marks[c.Move] = terminal.Mark{Symbol: fmt.Sprint(i + 1), Style: style}
 		}
 		value := percent(c.Winrate)
 		if c.Proven != board.None {
@@ -96,9 +96,9 @@ func (p Position) Text(screen termboard.Screen) string {
 		fmt.Fprintf(&table, "%s  %8s  %10s  %s\n", screen.Paint(style, fmt.Sprintf("%2d  %-*s", i+1, moveWidth, shape.Name(c.Move))),
 			value, humanize.Comma(c.Visits), lineText(shape, c.PV, longestLine))
 	}
-	summary := screen.Paint(termboard.StyleOf(pos.ToPlay()), p.summary())
+	summary := screen.Paint(terminal.StyleOf(pos.ToPlay()), p.summary())
 	if pos.Winner() != board.None {
-		summary = screen.Paint(termboard.StyleOf(pos.Winner()), p.summary())
+		summary = screen.Paint(terminal.StyleOf(pos.Winner()), p.summary())
 	} else {
 		summary += fmt.Sprintf("  (%s playouts in %.1f s)", humanize.Comma(p.Result.Playouts), p.Result.Elapsed.Seconds())
 	}

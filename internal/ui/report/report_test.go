@@ -11,7 +11,7 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/record"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/terminal"
 	"hexane/search"
 )
 
@@ -59,7 +59,7 @@ func TestNamesStayText(t *testing.T) {
 		position := Position{Subject: r.Subject, Position: r.Final}
 		page := HTML(name, []string{r.HTMLSection()})
 		encoded, _ := json.Marshal(r.JSON())
-		for _, out := range []string{r.Text(termboard.Screen{}), position.Text(termboard.Screen{}), page, r.SGF(), string(encoded)} {
+		for _, out := range []string{r.Text(terminal.Screen{}), position.Text(terminal.Screen{}), page, r.SGF(), string(encoded)} {
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 				t.Errorf("%q: a control character in %q", name, out)
 			}

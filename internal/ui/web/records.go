@@ -6,8 +6,8 @@ import (
 	"net/http"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
 	"hexane/internal/record"
+	"hexane/internal/support/plaintext"
 )
 
 const (

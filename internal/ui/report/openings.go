@@ -9,8 +9,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/svg"
-	"hexane/internal/termboard"
+	"hexane/internal/ui/svg"
+	"hexane/internal/ui/terminal"
 )
 
 // Openings is a swap map.
@@ -51,16 +51,16 @@ func (o Openings) heading() string {
 }
 
 // Text returns the map in percent, and the most even moves.
-func (o Openings) Text(screen termboard.Screen) string {
-	marks := map[board.Move]termboard.Mark{}
+func (o Openings) Text(screen terminal.Screen) string {
+	marks := map[board.Move]terminal.Mark{}
 	for _, v := range o.Values {
-		style := termboard.StyleOf(o.Empty.ToPlay())
+		style := terminal.StyleOf(o.Empty.ToPlay())
 		if math.Abs(v.Winrate-0.5) <= evenMargin {
-			style = termboard.Good
+			style = terminal.Good
 		} else if v.Winrate < 0.5 {
-			style = termboard.StyleOf(o.Empty.ToPlay().Opponent())
+			style = terminal.StyleOf(o.Empty.ToPlay().Opponent())
 		}
-		marks[v.Cell] = termboard.Mark{Symbol: cellValue(v.Winrate, v.Proven, o.Empty.ToPlay()), Style: style}
+		marks[v.Cell] = terminal.Mark{Symbol: cellValue(v.Winrate, v.Proven, o.Empty.ToPlay()), Style: style}
 	}
 	advice := "Swap"
 	if o.Empty.InContract() {

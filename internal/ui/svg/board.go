@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/plaintext"
+	"hexane/internal/support/plaintext"
 )
 
 // pitch is the distance between neighbouring cells, in pixels.
