@@ -42,7 +42,7 @@ func netRate(ctx context.Context, pos board.Position, _ int, span time.Duration)
 			boards[i][cell] = board.Black + board.Colour(n%2)
 		}
 	}
-	evaluator := nn.NewEvaluator(net, shape)
+	evaluator := net.Evaluator(shape)
 	done, start := 0, time.Now()
 	for i := 0; time.Since(start) < span && ctx.Err() == nil; i++ {
 		if evaluator.Evaluate(boards[i%len(boards)], board.Black).Winner == board.None {

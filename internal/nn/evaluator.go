@@ -6,9 +6,8 @@ import (
 	"hexane/board"
 )
 
-// Evaluator runs a network on the positions of one shape. It is for one
-// thread, and allocates nothing once made.
-type Evaluator struct {
+// evaluator runs a network on the calling thread, and allocates nothing once made.
+type evaluator struct {
 	encoders [2]*encoder // by colour to play
 	passes   [2]*pass
 	choices  []Choice
@@ -32,13 +31,13 @@ type Evaluation struct {
 	Choices []Choice
 }
 
-// NewEvaluator returns an Evaluator for a shape that [Supports] accepts.
-func NewEvaluator(net *Network, shape *board.Shape) *Evaluator {
-	return newEvaluator(net, shape, kernels()[0])
+// Evaluator implements [Backend].
+func (n *Network) Evaluator(shape *board.Shape) Evaluator {
+	return newEvaluator(n, shape, kernels()[0])
 }
 
-func newEvaluator(net *Network, shape *board.Shape, k *kernel) *Evaluator {
-	e := &Evaluator{choices: make([]Choice, 0, shape.Cells())}
+func newEvaluator(net *Network, shape *board.Shape, k *kernel) *evaluator {
+	e := &evaluator{choices: make([]Choice, 0, shape.Cells())}
 	for i, colour := range []board.Colour{board.Black, board.White} {
 		v := newView(shape, colour, false)
 		e.encoders[i], e.passes[i] = newEncoder(v), newPass(net, v, k)
@@ -46,8 +45,7 @@ func newEvaluator(net *Network, shape *board.Shape, k *kernel) *Evaluator {
 	return e
 }
 
-// Evaluate judges the position that has stones[cell] on each cell.
-func (e *Evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation {
+func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation {
 	enc, p := e.encoders[toPlay-board.Black], e.passes[toPlay-board.Black]
 	won, lost := Evaluation{Winrate: 1, Winner: toPlay}, Evaluation{Winner: toPlay.Opponent()}
 	switch enc.load(stones, toPlay) {
@@ -79,7 +77,7 @@ func (e *Evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluat
 	return result
 }
 
-func (e *Evaluator) only(enc *encoder, point int32) []Choice {
+func (e *evaluator) only(enc *encoder, point int32) []Choice {
 	i, _ := slices.BinarySearch(enc.points, point)
 	return append(e.choices[:0], Choice{Move: enc.cells[i]})
 }

@@ -50,7 +50,7 @@ func TestAgreesWithTheTrainer(t *testing.T) {
 			}
 			stones[move], toPlay = toPlay, toPlay.Opponent()
 		}
-		got, sampler := NewEvaluator(sampleNetwork(t), shape).Evaluate(stones, toPlay), NewSampler(shape, toPlay, false)
+		got, sampler := sampleNetwork(t).Evaluator(shape).Evaluate(stones, toPlay), NewSampler(shape, toPlay, false)
 		if math.Abs(float64(got.Winrate)-c.Winrate) > 0.01 || len(got.Choices) != shape.Cells()-len(c.Moves) {
 			t.Errorf("%s: win rate %v with %d moves, want %v", shape, got.Winrate, len(got.Choices), c.Winrate)
 		}

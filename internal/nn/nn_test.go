@@ -49,7 +49,7 @@ func TestKernelsAgree(t *testing.T) {
 	for _, net := range []*Network{mustEmbedded(t), sampleNetwork(t)} {
 		for _, name := range testShapes {
 			shape := mustShape(t, name[0], name[1])
-			var evaluators []*Evaluator
+			var evaluators []Evaluator
 			for _, k := range kernels() {
 				evaluators = append(evaluators, newEvaluator(net, shape, k))
 			}
@@ -78,7 +78,7 @@ func TestTacticsAgreeWithTheBoard(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for _, name := range testShapes {
 		shape := mustShape(t, name[0], name[1])
-		e := NewEvaluator(mustEmbedded(t), shape)
+		e := mustEmbedded(t).Evaluator(shape)
 		for range 3 + 4000/(shape.Cells()+20) {
 			pos, stones := scatter(shape, random.IntN(shape.Cells()+1), random)
 			me := pos.ToPlay()
@@ -107,7 +107,7 @@ func TestTacticsAgreeWithTheBoard(t *testing.T) {
 
 func TestColoursAreAlike(t *testing.T) {
 	shape := mustShape(t, "hex", "9")
-	e := NewEvaluator(mustEmbedded(t), shape)
+	e := mustEmbedded(t).Evaluator(shape)
 	_, stones := scatter(shape, 14, rand.New(rand.NewPCG(3, 3)))
 	mirrored := make([]board.Colour, len(stones))
 	for cell, stone := range stones {
@@ -121,7 +121,7 @@ func TestColoursAreAlike(t *testing.T) {
 
 func TestEvaluateAllocatesNothing(t *testing.T) {
 	shape := mustShape(t, "hex", "7")
-	e := NewEvaluator(mustEmbedded(t), shape)
+	e := mustEmbedded(t).Evaluator(shape)
 	_, stones := scatter(shape, 6, rand.New(rand.NewPCG(4, 4)))
 	if n := testing.AllocsPerRun(3, func() { e.Evaluate(stones, board.Black) }); n != 0 {
 		t.Errorf("%v allocations", n)

@@ -36,7 +36,7 @@ type player struct {
 	shape     *board.Shape
 	playouts  int
 	tree      *puct.Tree
-	evaluator *nn.Evaluator
+	evaluator nn.Evaluator
 	analyser  *knowledge.Analyser
 	random    *rand.Rand
 	moves     []mcts.Candidate
@@ -49,7 +49,7 @@ func newPlayer(net *nn.Network, shape *board.Shape, playouts int) *player {
 	return &player{
 		shape: shape, playouts: playouts,
 		tree:      puct.New(net, mcts.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
-		evaluator: nn.NewEvaluator(net, shape), analyser: knowledge.New(shape),
+		evaluator: net.Evaluator(shape), analyser: knowledge.New(shape),
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 // simulation, since the network and the knowledge run outside it.
 type Tree struct {
 	config  mcts.Config
-	net     *nn.Network
+	net     nn.Backend
 	workers []*worker
 
 	root   mcts.Root
@@ -38,7 +38,7 @@ type Tree struct {
 }
 
 // New returns an empty tree.
-func New(net *nn.Network, config mcts.Config) *Tree {
+func New(net nn.Backend, config mcts.Config) *Tree {
 	return &Tree{
 		config: config, net: net, workers: make([]*worker, config.Workers),
 		arena: newArena(config.Memory / 4 * 3),

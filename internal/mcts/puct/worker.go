@@ -11,7 +11,7 @@ import (
 
 // worker is all that one thread needs, allocated once.
 type worker struct {
-	evaluator *nn.Evaluator
+	evaluator nn.Evaluator
 	analyser  *knowledge.Analyser
 
 	// The position that the simulation has reached, and the nodes on the way.
@@ -27,10 +27,10 @@ type worker struct {
 	old     []*node
 }
 
-func newWorker(net *nn.Network, shape *board.Shape) *worker {
+func newWorker(net nn.Backend, shape *board.Shape) *worker {
 	cells := shape.Cells()
 	return &worker{
-		evaluator: nn.NewEvaluator(net, shape), analyser: knowledge.New(shape),
+		evaluator: net.Evaluator(shape), analyser: knowledge.New(shape),
 		stones: make([]board.Colour, cells), path: make([]*node, 0, cells+1),
 		choices: make([]nn.Choice, 0, cells), priors: make([]float32, cells),
 		logits: make([]float32, cells), old: make([]*node, cells),
