@@ -23,14 +23,16 @@ func (s *server) admit(r *http.Request) error {
 	if name := (&url.URL{Host: r.Host}).Hostname(); !s.answersTo(name) {
 		return refuse(http.StatusForbidden, "host %+.60q is not allowed: start the server with --allow-host to accept it", name)
 	}
-	if origin := r.Header.Get("Origin"); origin != "" {
-		// A proxy that rewrites Host leaves its own name in Origin.
-		from, err := url.Parse(origin)
-		if err != nil || !strings.EqualFold(from.Host, r.Host) && !s.isListed(from.Hostname()) {
-			return refuse(http.StatusForbidden, "origin %+.60q is not allowed: only the server's own page may call it", origin)
-		}
+	if s.origins.Check(r) == nil {
+		return nil
 	}
-	return nil
+	// A proxy that rewrites Host leaves its own name in Origin. A trusted origin
+	// would need the proxy's scheme and port, which Hosts does not give.
+	origin := r.Header.Get("Origin")
+	if from, err := url.Parse(origin); err == nil && s.isListed(from.Hostname()) {
+		return nil
+	}
+	return refuse(http.StatusForbidden, "origin %+.60q is not allowed: only the server's own page may call it", origin)
 }
 
 func (s *server) answersTo(name string) bool {

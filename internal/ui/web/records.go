@@ -10,6 +10,11 @@ import (
 	"hexane/internal/support/plaintext"
 )
 
+func init() {
+	route("POST /api/import", (*server).importRecord)
+	route("POST /api/sgf", (*server).sgf)
+}
+
 const (
 	// mostSteps bounds a game with all its variations, which must fit in an address.
 	mostSteps = 10_000

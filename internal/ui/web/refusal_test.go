@@ -65,9 +65,13 @@ func TestBadRequests(t *testing.T) {
 		{"POST /", ``, 405, "want GET"},
 		{"GET /api/nothing", ``, 404, "no such route"},
 		{"GET /js", ``, 404, "no such page"},
-		{"GET /../server.go", ``, 404, "no such page"},
+		{"GET /%2e%2e/server.go", ``, 404, "no such page"},
+		{"GET /server.go", ``, 404, "no such page"},
 	} {
 		wantRefusal(t, send(s, c.request, strings.NewReader(c.body)), c.status, c.cause)
+	}
+	if w := send(s, "GET /../server.go", nil); w.Header().Get("Location") != "/server.go" {
+		t.Errorf("a path above the page got %d %s", w.Code, w.Body)
 	}
 	ofUnknownLength := io.MultiReader(strings.NewReader(strings.Repeat(" ", mostBytes)), strings.NewReader("{}"))
 	wantRefusal(t, send(s, "POST /api/position", ofUnknownLength), 413, "limit of 256 KiB")
@@ -101,6 +105,18 @@ func TestHostAndOrigin(t *testing.T) {
 		} else if w.Code != http.StatusOK {
 			t.Errorf("host %q, origin %q: %s", c.host, c.origin, w.Body)
 		}
+	}
+}
+
+func TestFetchMetadata(t *testing.T) {
+	s := testServer(Options{})
+	for site, want := range map[string]int{"same-origin": 200, "none": 200, "same-site": 403, "cross-site": 403} {
+		if w := send(s, "POST /api/position", strings.NewReader("{}"), "Sec-Fetch-Site", site); w.Code != want {
+			t.Errorf("Sec-Fetch-Site %s: got %d, want %d", site, w.Code, want)
+		}
+	}
+	if w := send(s, "GET /", nil, "Sec-Fetch-Site", "cross-site"); w.Code != http.StatusOK {
+		t.Errorf("a link from another site got %d", w.Code)
 	}
 }
 

@@ -1,0 +1,70 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// A handler answers a request, or returns an error for the client to read.
+type handler func(s *server, w http.ResponseWriter, r *http.Request) error
+
+var routes = map[string]handler{}
+
+// route adds a pattern such as "POST /api/move", from the init of the file that
+// handles it. A path has one method. Whatever searches must be a POST, since
+// other sites may send a GET.
+func route(pattern string, handle handler) { routes[pattern] = handle }
+
+// newMux also registers the refusals, since the mux's own are not JSON.
+func (s *server) newMux() *http.ServeMux {
+	mux := http.NewServeMux()
+	for pattern, handle := range routes {
+		method, path, _ := strings.Cut(pattern, " ")
+		mux.Handle(pattern, s.answer(handle))
+		mux.Handle(path, s.answer(func(_ *server, w http.ResponseWriter, r *http.Request) error { return wrongMethod(w, r, method) }))
+	}
+	mux.Handle("/api/", s.answer(func(_ *server, _ http.ResponseWriter, r *http.Request) error {
+		return refuse(http.StatusNotFound, "no such route: %+.60q", r.URL.Path)
+	}))
+	mux.Handle("/", s.answer((*server).page))
+	return mux
+}
+
+func wrongMethod(w http.ResponseWriter, r *http.Request, want string) error {
+	w.Header().Set("Allow", want)
+	return refuse(http.StatusMethodNotAllowed, "method %.20s is not allowed here: want %s", r.Method, want)
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setSecurityHeaders(w.Header())
+	s.mux.ServeHTTP(w, r)
+}
+
+// answer puts the guard before a handler, and the error and the log after it.
+func (s *server) answer(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		err := s.guarded(handle, w, r)
+		if err != nil {
+			replyError(w, err)
+		}
+		s.Log.Info().Str("method", r.Method).Str("path", r.URL.EscapedPath()).Dur("ms", time.Since(began)).Err(err).Send()
+	}
+}
+
+func (s *server) guarded(handle handler, w http.ResponseWriter, r *http.Request) error {
+	if err := s.admit(r); err != nil {
+		return err
+	}
+	if r.Method == http.MethodPost {
+		select {
+		case s.requests <- struct{}{}:
+			defer func() { <-s.requests }()
+		default:
+			return busy(fmt.Sprintf("%d requests are in progress", mostRequests))
+		}
+	}
+	return handle(s, w, r)
+}
