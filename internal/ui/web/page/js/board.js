@@ -1,7 +1,7 @@
 // Draws a shape and its stones in an <svg>. css/board.css gives them their look.
 
 import { set, svg } from './dom.js';
-import { UNIT, along, band, hexagon, layOut, pairs, pointList, touching } from './geometry.js';
+import { UNIT, along, band, footOn, hexagon, layOut, pairs, pointList, touching, towards } from './geometry.js';
 import { COLOURS } from './words.js';
 
 const lines = (segments) => segments.map((segment) => `M${pointList(segment)}`).join('');
@@ -26,6 +26,8 @@ export class Board {
     const bands = shape.borders.map((_, i) => band(layout, i));
     const { x, y, width, height } = layout.box;
     this.links = svg('path', { class: 'links' });
+    this.wires = svg('g', { class: 'wires', 'aria-hidden': true });
+    this.outsides = layout.outsides;
     set(this.root, { viewBox: [x, y, width, height].join(' '), 'data-shape': `${shape.game} ${shape.size}` });
     this.root.replaceChildren(
       svg('g', { 'aria-hidden': true },
@@ -34,6 +36,7 @@ export class Board {
         ...layout.labels.map((label) => svg('text', { class: 'coordinate', x: label.x, y: label.y }, label.text))),
       ...rows.map((row) => svg('g', { role: !this.picture && 'row' }, ...row.map((cell) => cell.node))),
       this.links,
+      this.wires,
     );
   }
 
@@ -87,11 +90,23 @@ export class Board {
 
   // annotate replaces the marks on cells. Each is {kind, strength, text, ghost}, by cell name.
   annotate(marks = new Map()) {
+    this.marks = marks;
     for (const [name, { node, tint, text }] of this.cells) {
       const mark = marks.get(name) ?? {};
       set(node, { 'data-mark': mark.kind, 'data-ghost': mark.ghost });
       set(tint, { 'fill-opacity': mark.strength?.toFixed(2) });
       if (text.textContent !== (mark.text ?? '')) text.textContent = mark.text ?? '';
     }
+  }
+
+  // connect replaces the dotted lines. Each is {colour, from, to} between two cells, or {colour, from, border}.
+  connect(connections = []) {
+    this.connections = connections;
+    this.wires.replaceChildren(...connections.map(({ colour, from, to, border }) => {
+      const start = this.cells.get(from);
+      const end = to ? this.cells.get(to) : footOn(this.outsides[border], start);
+      const ends = [towards(start, end, 0.39), towards(end, start, to ? 0.39 : 0.3)];
+      return svg('path', { 'data-colour': colour, d: lines([ends]) });
+    }));
   }
 }

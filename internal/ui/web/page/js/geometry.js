@@ -5,6 +5,7 @@ export const UNIT = 40;
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 export const along = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+export const towards = (from, to, units) => along(from, to, (units * UNIT) / distance(from, to));
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 const middle = (points) => ({ x: mean(points.map((p) => p.x)), y: mean(points.map((p) => p.y)) });
 const same = (a, b) => distance(a, b) < UNIT / 10;
@@ -109,4 +110,10 @@ export function neighbourTowards(cells, from, columns, rows) {
 export function centreCell(cells) {
   const centre = middle(cells);
   return cells.reduce((a, b) => (distance(b, centre) < distance(a, centre) ? b : a));
+}
+
+// footOn returns the place along a border's points that is nearest to a cell.
+export function footOn(points, cell) {
+  const least = Math.min(...points.map((point) => distance(point, cell)));
+  return middle(points.filter((point) => distance(point, cell) < least + 1));
 }
