@@ -100,7 +100,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 func (r *Report) measure(ctx context.Context, m measurement, shape *board.Shape, options Options) error {
 	pos := board.New(shape)
 	if pos.InContract() {
-		_ = pos.Play(pos.ToPlay(), board.Pass)
+		pos = pos.After(board.Pass)
 	}
 	for _, threads := range slices.Compact([]int{1, options.Threads}) {
 		if threads > 1 && !m.parallel {

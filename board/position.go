@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"hexane/internal/support/zobrist"
 )
 
 // Position is the state of a game, with the moves that led to it. It is a
@@ -123,6 +125,16 @@ func (p *Position) Play(c Colour, m Move) error {
 	return nil
 }
 
+// After returns the position after a move by the player whose turn it is, and
+// leaves p as it was. It is for moves known to be legal, such as those of
+// [Position.Legal], and panics on one that [Position.Play] would refuse.
+func (p Position) After(m Move) Position {
+	if err := p.Play(p.toPlay, m); err != nil {
+		panic(err)
+	}
+	return p
+}
+
 func (p *Position) place(c Colour, cell Move) error {
 	if err := p.checkCell(cell); err != nil {
 		return err
@@ -225,7 +237,7 @@ func (p *Position) toggle(c Colour, cell Move) {
 	} else {
 		stones.add(point)
 	}
-	p.stoneKey ^= mix(uint64(cell)<<2 | uint64(c))
+	p.stoneKey ^= zobrist.Stone(cell, c)
 }
 
 // Hash identifies the shape, the stones, the turn and an open contract,
@@ -235,13 +247,5 @@ func (p Position) Hash() uint64 {
 	if p.contract {
 		state += 4
 	}
-	return p.stoneKey ^ mix(state)
-}
-
-// mix is the SplitMix64 output function, which stands in for a Zobrist table.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+	return p.stoneKey ^ zobrist.Mix(state)
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"hexane/internal/support/zobrist"
 )
 
 // MaxSize is the most columns or rows that a shape's grid can have.
@@ -123,6 +125,15 @@ func (s *Shape) Rhombus() *Shape {
 	return hexShape(s.columns, s.rows)
 }
 
+// SwapMove returns the usual form of swap: SwapPieces on square Hex boards and
+// SwapSides elsewhere.
+func (s *Shape) SwapMove() Move {
+	if s.columns == s.rows && s.Rhombus() == s {
+		return SwapPieces
+	}
+	return SwapSides
+}
+
 // Symmetries returns the ways to map cells to cells that keep both players'
 // goals, the identity first. The slices are shared: do not change them.
 func (s *Shape) Symmetries() [][]Move { return s.symmetries }
@@ -203,7 +214,7 @@ func newShape(game, size string, o outline) *Shape {
 	s.linkBorders()
 	s.symmetries = findSymmetries(s)
 	for _, b := range []byte(s.String()) {
-		s.key = mix(s.key + uint64(b))
+		s.key = zobrist.Mix(s.key + uint64(b))
 	}
 	return s
 }

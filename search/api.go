@@ -10,28 +10,6 @@ import (
 	"hexane/board"
 )
 
-// Level is how strongly a Searcher plays. The zero value is Max.
-type Level int
-
-// The levels, strongest first. Limits still bound the weaker ones.
-const (
-	Max    Level = iota // all that the limits allow
-	Hard                // about a second a move
-	Medium              // a few thousand playouts
-	Easy                // mostly random, near stones
-)
-
-var levelNames = []string{"max", "hard", "medium", "easy"}
-
-// String returns the name that [ParseLevel] reads.
-func (l Level) String() string { return nameOf(levelNames, int(l)) }
-
-// ParseLevel reads "easy", "medium", "hard" or "max".
-func ParseLevel(name string) (Level, error) {
-	i, err := indexOf(levelNames, "level", name)
-	return Level(i), err
-}
-
 // Evaluator is how the search judges positions. The zero value is Auto.
 type Evaluator int
 

@@ -41,7 +41,7 @@ type budget struct {
 	playouts   int64
 }
 
-func newBudget(start time.Time, pos board.Position, limits Limits) budget {
+func newBudget(start time.Time, pos board.Position, limits Limits, level handicap) budget {
 	b := budget{playouts: int64(limits.Playouts)}
 	if limits.Clock != nil {
 		usual, most := limits.Clock.plan(len(pos.Stones(board.None)))
@@ -49,6 +49,12 @@ func newBudget(start time.Time, pos board.Position, limits Limits) budget {
 	}
 	if limits.MoveTime > 0 {
 		b.endBy(start.Add(limits.MoveTime))
+	}
+	if level.moveTime > 0 {
+		b.endBy(start.Add(level.moveTime))
+	}
+	if level.simulations > 0 && (b.playouts == 0 || b.playouts > level.simulations) {
+		b.playouts = level.simulations
 	}
 	return b
 }

@@ -14,7 +14,7 @@ func (j *job) bargain(pos board.Position, moves []board.Move, b budget) Result {
 	value := func(black float64) float64 {
 		return black * (1 - even) / (black*(1-even) + (1-black)*even)
 	}
-	taken := after(pos, board.Pass)
+	taken := pos.After(board.Pass)
 	isPass := func(m board.Move) bool { return m == board.Pass }
 	named, all := slices.DeleteFunc(slices.Clone(moves), isPass), slices.DeleteFunc(pos.Legal(), isPass)
 	mayPass, mayPlace := len(moves) == 0 || len(named) < len(moves), len(named) > 0 || len(moves) == 0 && len(all) > 0

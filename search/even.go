@@ -27,7 +27,7 @@ type offers struct {
 // try searches the position after a stone and returns its value to the owner.
 func (o *offers) try(move board.Move, b budget) float64 {
 	c, before := unsearched(move, 1, board.None), o.playouts
-	if next := after(o.pos, move); next.Winner() == board.None {
+	if next := o.pos.After(move); next.Winner() == board.None {
 		r := o.play(question{pos: next, budget: b, thorough: true})
 		c.Winrate, c.PV = o.value(1-r.Winrate), append(c.PV, r.Candidates[0].PV...)
 	}

@@ -1,49 +1,87 @@
 package search
 
 import (
+	"math/rand/v2"
 	"slices"
 	"time"
 
 	"hexane/board"
 )
 
+// Level is how strongly a Searcher plays. The zero value is Max.
+type Level int
+
+// The levels, strongest first. Limits still bound the weaker ones.
 const (
-	mediumPlayouts = 3000
-	hardTime       = time.Second
-	// easyWander is how often Easy plays anywhere rather than next to a stone.
-	easyWander = 0.2
+	Max    Level = iota // all that the limits allow
+	Hard                // about a second a move
+	Medium              // a few thousand playouts
+	Easy                // mostly random, near stones
 )
 
-// applyLevel holds Easy and Medium to plain playouts on one thread, so that
-// they play alike on every machine and in every release.
-func (s *Searcher) applyLevel() {
-	if s.options.Level >= Medium {
-		s.options.Evaluator, s.options.Threads, s.tuning.Knowledge = Playouts, 1, 0
-	}
+var levelNames = []string{"max", "hard", "medium", "easy"}
+
+// String returns the name that [ParseLevel] reads.
+func (l Level) String() string { return nameOf(levelNames, int(l)) }
+
+// ParseLevel reads "easy", "medium", "hard" or "max".
+func ParseLevel(name string) (Level, error) {
+	i, err := indexOf(levelNames, "level", name)
+	return Level(i), err
 }
 
-func (s *Searcher) boundByLevel(b budget, start time.Time) budget {
-	switch s.options.Level {
+// handicap is all that the search knows of a level. The zero value is Max.
+type handicap struct {
+	// playoutsOnly judges by playouts, whatever Options.Evaluator says.
+	playoutsOnly bool
+	oneThread    bool
+	// noKnowledge turns off connections, inferior cells and the solver.
+	noKnowledge bool
+	// simulations and moveTime, unless 0, bound every search.
+	simulations int64
+	moveTime    time.Duration
+
+	// At most one of the next two is set. Both come after taking a win in one,
+	// and neither is used in an analysis.
+
+	// guess picks one of the moves that do not lose at once, without a search.
+	guess func(pos board.Position, moves []board.Move, random *rand.Rand) board.Move
+	// pick chooses one of the candidates, which come best first, after a search
+	// that has spent its whole budget. A level that picks blocks a win in one, but
+	// knows no pairing strategy.
+	pick func(pos board.Position, candidates []Candidate, random *rand.Rand) Candidate
+}
+
+// handicap returns what holds a level back, and whether there is such a level.
+func (l Level) handicap() (handicap, bool) {
+	// Plain playouts on one thread play alike on every machine and in every release.
+	medium := handicap{playoutsOnly: true, oneThread: true, noKnowledge: true, simulations: 3000}
+	switch l {
+	case Max:
+		return handicap{}, true
 	case Hard:
-		b.endBy(start.Add(hardTime))
-	case Medium, Easy:
-		if b.playouts == 0 || b.playouts > mediumPlayouts {
-			b.playouts = mediumPlayouts
-		}
+		return handicap{moveTime: time.Second}, true
+	case Medium:
+		return medium, true
+	case Easy:
+		easy := medium
+		easy.guess = guessNearAStone
+		return easy, true
 	}
-	return b
+	return handicap{}, false
 }
 
-// playEasy picks one of some moves at random, mostly next to a stone.
-func (s *Searcher) playEasy(pos board.Position, moves []board.Move) Result {
+// guessNearAStone picks a move at random, mostly next to a stone.
+func guessNearAStone(pos board.Position, moves []board.Move, random *rand.Rand) board.Move {
+	const anywhere = 0.2
 	near := slices.DeleteFunc(slices.Clone(moves), func(move board.Move) bool {
 		around := pos.Shape().Neighbours(move)
 		return !slices.ContainsFunc(around[:], func(cell board.Move) bool {
 			return cell.IsCell() && pos.At(cell) != board.None
 		})
 	})
-	if len(near) > 0 && s.random.Float64() >= easyWander {
+	if len(near) > 0 && random.Float64() >= anywhere {
 		moves = near
 	}
-	return resultOf([]Candidate{unsearched(moves[s.random.IntN(len(moves))], 0.5, board.None)}, board.None)
+	return moves[random.IntN(len(moves))]
 }

@@ -18,7 +18,7 @@ const lopsidedLead = 0.1
 
 // squareHex returns the side of a square Hex board, and 0 for any other shape.
 func squareHex(shape *board.Shape) int {
-	if columns, rows := shape.Grid(); shape.Rhombus() == shape && columns == rows {
+	if _, rows := shape.Grid(); shape.SwapMove() == board.SwapPieces {
 		return rows
 	}
 	return 0
@@ -39,7 +39,7 @@ func evenOpenings(pos board.Position) []board.Move {
 	var moves []board.Move
 	for _, cell := range book.For(pos.Shape()).Even() {
 		move := pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay()))
-		if _, lopsided := judgeByPlace(after(pos, move)); !lopsided {
+		if _, lopsided := judgeByPlace(pos.After(move)); !lopsided {
 			moves = append(moves, move)
 		}
 	}
@@ -115,23 +115,16 @@ func (j *job) open(pos board.Position, moves []board.Move, b budget) Result {
 	o.find(moves, pos.Legal(), b)
 	for i := range o.tried {
 		if c := &o.tried[i]; c.Winrate > 0.5 {
-			c.Winrate, c.PV = 1-c.Winrate, []board.Move{c.Move, swapMove(pos.Shape())}
+			c.Winrate, c.PV = 1-c.Winrate, []board.Move{c.Move, pos.Shape().SwapMove()}
 		}
 	}
 	return resultOf(o.tried, board.None)
 }
 
-func swapMove(shape *board.Shape) board.Move {
-	if squareHex(shape) > 0 {
-		return board.SwapPieces
-	}
-	return board.SwapSides
-}
-
 // answerOpening plays the second move, which may be a swap. If moves is not
 // empty it is sorted and holds a swap.
 func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Result {
-	me, form := pos.ToPlay(), swapMove(pos.Shape())
+	me, form := pos.ToPlay(), pos.Shape().SwapMove()
 	swap, clear := judgeOpening(pos)
 	if len(moves) > 0 {
 		form, clear = moves[0], false
@@ -164,7 +157,7 @@ func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Re
 	}
 	// A swap is worth what the best stone is not, so every stone is searched.
 	r := j.play(question{
-		pos: pos, budget: b, thorough: j.limits.Analyse || !clear && j.options.Level == Easy,
+		pos: pos, budget: b, thorough: j.limits.Analyse || !clear && (j.handicap.guess != nil || j.handicap.pick != nil),
 		show: func(r Result) { j.report(withSwap(r)) },
 	})
 	return withSwap(r)

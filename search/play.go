@@ -34,12 +34,17 @@ func (j *job) play(q question) Result {
 	switch {
 	case t.win.IsCell():
 		return won(me, t.win)
-	case j.options.Level == Easy && !q.thorough:
-		return j.playEasy(q.pos, t.playable)
+	case j.handicap.guess != nil && !q.thorough:
+		return resultOf([]Candidate{unsearched(j.handicap.guess(q.pos, t.playable, j.random), 0.5, board.None)}, board.None)
 	case t.lost:
 		return lost(me, resultOf([]Candidate{unsearched(t.moves[0], 0, board.None)}, board.None))
 	}
 	q.moves = t.moves
+	if j.handicap.pick != nil && !q.thorough {
+		q.thorough = true
+		r := j.grow(q, whole)
+		return promote(r, j.handicap.pick(q.pos, r.Candidates, j.random))
+	}
 
 	winner, reply := pairing(q.pos)
 	if winner == me && !reply.IsCell() {

@@ -85,14 +85,8 @@ func (j *job) consult(q *question, whole bool) board.Colour {
 
 // promise remembers a proven win, which later moves must make good.
 func (p *prover) promise(pos board.Position, r Result) Result {
-	p.won = after(pos, r.Move)
+	p.won = pos.After(r.Move)
 	return r
-}
-
-// after returns a position with one more move, which must be legal.
-func after(pos board.Position, move board.Move) board.Position {
-	_ = pos.Play(pos.ToPlay(), move)
-	return pos
 }
 
 const (

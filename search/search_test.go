@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/testutil/brute"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -30,7 +31,7 @@ func mustSearch(t *testing.T, s *Searcher, pos board.Position, limits Limits) Re
 }
 
 func TestSolvesEndgamesLikeBruteForce(t *testing.T) {
-	random, referee := rand.New(rand.NewPCG(2, 2)), treetest.Referee{}
+	random, referee := rand.New(rand.NewPCG(2, 2)), brute.Solver{}
 	for _, name := range []string{"hex 4", "hex 5", "hex 4x5", "rectangle 4x5", "atoll 11", "unlur 4 pass"} {
 		s := New(Options{Threads: 2, Evaluator: Playouts, Memory: 64 << 20})
 		for range 15 {

@@ -13,13 +13,15 @@ import (
 	"hexane/board"
 	"hexane/internal/mcts"
 	"hexane/internal/mcts/tuning"
+	"hexane/internal/support/memory"
 )
 
 // Searcher keeps its tree from one search to the next, so searching on the
 // opponent's time is pondering. It runs one search at a time.
 type Searcher struct {
-	options Options
-	tuning  tuning.Values
+	options  Options
+	handicap handicap
+	tuning   tuning.Values
 	// err is what is wrong with the options.
 	err    error
 	random *rand.Rand
@@ -31,7 +33,6 @@ type Searcher struct {
 }
 
 const (
-	defaultMemory = 1 << 30
 	// solverPart divides the memory to give the solver's; the tree has the rest.
 	solverPart = 8
 )
@@ -41,19 +42,29 @@ const (
 func New(options Options) *Searcher {
 	s := &Searcher{options: options}
 	s.tuning, s.err = tuning.New(options.Tuning)
+	var known bool
+	s.handicap, known = options.Level.handicap()
 	switch {
 	case options.Threads < 0 || options.Memory < 0:
 		s.err = errors.New("threads and memory cannot be negative")
-	case options.Level < Max || options.Level > Easy:
+	case !known:
 		s.err = fmt.Errorf("unknown level %d", options.Level)
 	case options.Evaluator < Auto || options.Evaluator > Net:
 		s.err = fmt.Errorf("unknown evaluator %d", options.Evaluator)
 	}
 	s.options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	s.options.Memory = cmp.Or(options.Memory, defaultMemory)
+	s.options.Memory = cmp.Or(options.Memory, memory.Default)
 	s.options.Seed = cmp.Or(options.Seed, rand.Uint64())
 	s.random = rand.New(rand.NewPCG(s.options.Seed, 0))
-	s.applyLevel()
+	if s.handicap.playoutsOnly {
+		s.options.Evaluator = Playouts
+	}
+	if s.handicap.oneThread {
+		s.options.Threads = 1
+	}
+	if s.handicap.noKnowledge {
+		s.tuning.Knowledge = 0
+	}
 	return s
 }
 
@@ -86,7 +97,7 @@ func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits
 	j.limits.Moves = slices.Compact(slices.Sorted(slices.Values(limits.Moves)))
 	j.limits.Interval = cmp.Or(limits.Interval, 100*time.Millisecond)
 	j.nextReport = j.start.Add(j.limits.Interval)
-	return j.stamp(j.decide(pos, s.boundByLevel(newBudget(j.start, pos, limits), j.start))), nil
+	return j.stamp(j.decide(pos, newBudget(j.start, pos, limits, s.handicap))), nil
 }
 
 func checkLimits(pos board.Position, limits Limits) error {

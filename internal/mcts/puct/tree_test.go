@@ -3,7 +3,6 @@ package puct
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	"hexane/internal/mcts"
 	"hexane/internal/mcts/tuning"
 	"hexane/internal/nn"
+	"hexane/internal/testutil/brute"
 )
 
 func newTree(t *testing.T, workers int, memory int64) *Tree {
@@ -31,11 +31,6 @@ func emptyBoard(t *testing.T, game, size string) board.Position {
 	return board.New(shape)
 }
 
-func after(pos board.Position, move board.Move) board.Position {
-	_ = pos.Play(pos.ToPlay(), move)
-	return pos
-}
-
 func grow(tr *Tree, simulations int) {
 	var workers sync.WaitGroup
 	for w := range tr.workers {
@@ -48,27 +43,14 @@ func grow(tr *Tree, simulations int) {
 	workers.Wait()
 }
 
-func winner(pos board.Position, known map[uint64]board.Colour) board.Colour {
-	if pos.Winner() != board.None {
-		return pos.Winner()
-	}
-	if _, ok := known[pos.Hash()]; !ok {
-		known[pos.Hash()] = pos.ToPlay().Opponent()
-		if slices.ContainsFunc(pos.Legal(), func(m board.Move) bool { return winner(after(pos, m), known) == pos.ToPlay() }) {
-			known[pos.Hash()] = pos.ToPlay()
-		}
-	}
-	return known[pos.Hash()]
-}
-
 func TestProofsAgreeWithBruteForce(t *testing.T) {
-	random, known := rand.New(rand.NewPCG(1, 1)), map[uint64]board.Colour{}
+	random, known := rand.New(rand.NewPCG(1, 1)), brute.Solver{}
 	trees := []*Tree{newTree(t, 1, 4<<20), newTree(t, 3, 4<<20)}
 	for round := range 120 {
 		name := [][2]string{{"hex", "4"}, {"hex", "5x4"}, {"rectangle", "4x5"}}[round%3]
 		pos := emptyBoard(t, name[0], name[1])
 		for _, cell := range random.Perm(pos.Shape().Cells())[8+random.IntN(2):] {
-			pos = after(pos, board.Move(cell))
+			pos = pos.After(board.Move(cell))
 		}
 		if pos.Winner() != board.None {
 			continue
@@ -76,11 +58,11 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 		tr := trees[round%2]
 		tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal(), Knowledge: round%4 < 2})
 		grow(tr, 100_000)
-		if got, want := tr.Proven(), winner(pos, known); got != want {
+		if got, want := tr.Proven(), known.Winner(pos); got != want {
 			t.Fatalf("proved %s, want %s, with %s to play\n%s", got, want, pos.ToPlay(), pos)
 		}
 		for _, c := range tr.Candidates(0) {
-			if c.Proven != board.None && c.Proven != winner(after(pos, c.Move), known) {
+			if c.Proven != board.None && c.Proven != known.Winner(pos.After(c.Move)) {
 				t.Fatalf("%s wrongly proved for %s\n%s", pos.Shape().Name(c.Move), c.Proven, pos)
 			}
 		}
@@ -115,7 +97,7 @@ func TestTreeIsReused(t *testing.T) {
 	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	grow(tr, 400)
 	best := tr.Candidates(2)[0]
-	pos = after(pos, best.Move)
+	pos = pos.After(best.Move)
 	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	if reply := tr.Candidates(0)[0]; reply.Move != best.PV[1] || reply.Visits == 0 {
 		t.Errorf("expected reply %d, got %+v", best.PV[1], reply)

@@ -10,6 +10,7 @@ import (
 	"hexane/internal/mcts"
 	"hexane/internal/mcts/tuning"
 	"hexane/internal/mcts/uct/simd"
+	"hexane/internal/testutil/brute"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -40,7 +41,7 @@ func visits(t *Tree) (sum int64) {
 }
 
 func TestProofsEqualBruteForce(t *testing.T) {
-	random, referee := rand.New(rand.NewPCG(1, 1)), treetest.Referee{}
+	random, referee := rand.New(rand.NewPCG(1, 1)), brute.Solver{}
 	for _, name := range []string{"hex 4", "hex 5x4", "hex 5", "rectangle 4x5", "atoll 11", "unlur 4 pass"} {
 		for i := range 24 {
 			pos := treetest.Endgame(treetest.Position(t, name), 10, random)

@@ -1,5 +1,4 @@
-// Package treetest has the positions and the brute-force referee that tests of
-// searches share.
+// Package treetest has the positions that tests of searches share.
 package treetest
 
 import (
@@ -50,36 +49,12 @@ func After(t testing.TB, pos board.Position, move board.Move) board.Position {
 func Endgame(start board.Position, empties int, random *rand.Rand) board.Position {
 	pos := start
 	for refused := 0; len(pos.Legal()) > empties; {
-		next, moves := pos, pos.Legal()
-		_ = next.Play(next.ToPlay(), moves[random.IntN(len(moves))])
-		if next.Winner() == board.None {
+		moves := pos.Legal()
+		if next := pos.After(moves[random.IntN(len(moves))]); next.Winner() == board.None {
 			pos = next
 		} else if refused++; refused > 200 {
 			pos, refused = start, 0
 		}
 	}
 	return pos
-}
-
-// Referee solves positions by trying every move, and remembers them by hash.
-type Referee map[uint64]board.Colour
-
-// Winner returns who wins with perfect play.
-func (r Referee) Winner(pos board.Position) board.Colour {
-	if pos.Winner() != board.None {
-		return pos.Winner()
-	}
-	winner, known := r[pos.Hash()]
-	if known {
-		return winner
-	}
-	for _, move := range pos.Legal() {
-		next := pos
-		_ = next.Play(pos.ToPlay(), move)
-		if winner = r.Winner(next); winner == pos.ToPlay() {
-			break
-		}
-	}
-	r[pos.Hash()] = winner
-	return winner
 }

@@ -1,0 +1,18 @@
+// Package deadline lets a busy loop keep a context's deadline by itself.
+package deadline
+
+import (
+	"context"
+	"time"
+)
+
+// Passed reports whether a context is done or past its deadline. It reads the
+// clock, because the timer behind a context lags on a busy machine, and under
+// WebAssembly does not fire at all while a goroutine runs.
+func Passed(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		return true
+	}
+	end, ok := ctx.Deadline()
+	return ok && !time.Now().Before(end)
+}
