@@ -2,6 +2,7 @@
 package dfpn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime"
@@ -47,6 +48,9 @@ type Limits struct {
 	// Nodes, if not 0, bounds the positions analysed. With one thread the
 	// result then repeats exactly.
 	Nodes int64
+	// Threads, if not 0, uses only so many of the Solver's workers. One is the
+	// caller's goroutine.
+	Threads int
 	// Progress, if not nil, gets the result so far about every Interval
 	// (100 ms if 0). Calls never overlap, and end before the solver returns.
 	Progress func(Result)
@@ -94,13 +98,13 @@ func New(options Options) *Solver {
 
 // Solve finds who wins pos, without the swap rule.
 func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) Result {
-	r := s.start(pos, limits)
+	r := s.start(ctx, pos, limits)
 	if pos.Winner() != board.None {
 		return r.result()
 	}
 	var once sync.Once
 	var root node
-	r.execute(ctx, s.workers, func(w *worker) {
+	r.execute(func(w *worker) {
 		w.game.load(pos)
 		for !r.stopped.Load() {
 			if n := w.solve(math.MaxInt32); n.solved() {
@@ -126,12 +130,12 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 
 // SolveAll finds the value of every legal move as well.
 func (s *Solver) SolveAll(ctx context.Context, pos board.Position, limits Limits) Result {
-	r := s.start(pos, limits)
+	r := s.start(ctx, pos, limits)
 	if pos.Winner() != board.None {
 		return r.result()
 	}
 	r.survey = newSurvey(pos)
-	r.execute(ctx, s.workers, func(w *worker) { r.survey.work(w) })
+	r.execute(func(w *worker) { r.survey.work(w) })
 	result := r.result()
 	if result.Winner != board.None {
 		s.addLine(&result, pos, r.survey.best(result.Winner == pos.ToPlay()))
@@ -139,26 +143,31 @@ func (s *Solver) SolveAll(ctx context.Context, pos board.Position, limits Limits
 	return result
 }
 
-// start readies the table and the workers for a position's shape.
-func (s *Solver) start(pos board.Position, limits Limits) *run {
-	r := &run{pos: pos, limits: limits, began: time.Now(), shared: s.options.Threads > 1}
-	if shape := pos.Shape(); shape != s.shape {
-		words := cellset.Words(shape)
-		if shape.Rules().Contract {
-			words = int(passCell(shape))/64 + 1
-		}
-		large := s.table != nil && s.table.grown()
-		s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
-		if large {
-			runtime.GC() // or the old table would count against the bound
-		}
-		s.analyser = knowledge.New(shape)
-		for range s.options.Threads {
-			s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table, observe: s.options.Observe})
-		}
+func (s *Solver) start(ctx context.Context, pos board.Position, limits Limits) *run {
+	s.prepare(pos.Shape())
+	threads := min(cmp.Or(limits.Threads, s.options.Threads), s.options.Threads)
+	for len(s.workers) < threads {
+		s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table, observe: s.options.Observe})
 	}
-	s.table.age++
-	return r
+	s.table.calls.Add(1)
+	return newRun(ctx, pos, limits, s.workers[:threads])
+}
+
+// prepare starts an empty table if the shape is new.
+func (s *Solver) prepare(shape *board.Shape) {
+	if shape == s.shape {
+		return
+	}
+	words := cellset.Words(shape)
+	if shape.Rules().Contract {
+		words = int(passCell(shape))/64 + 1
+	}
+	large := s.table != nil && s.table.grown()
+	s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
+	if large {
+		runtime.GC() // or the old table would count against the bound
+	}
+	s.analyser = knowledge.New(shape)
 }
 
 func (s *Solver) newGame() game {
@@ -166,8 +175,8 @@ func (s *Solver) newGame() game {
 	if s.options.NewOrder != nil {
 		order = s.options.NewOrder(s.shape)
 	}
-	if analyser := knowledge.New(s.shape); analyser != nil {
-		return newHexGame(analyser, s.shape, order)
+	if s.analyser != nil {
+		return newHexGame(s.shape, order)
 	}
 	return newRulesGame(s.shape, order)
 }

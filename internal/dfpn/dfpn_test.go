@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/knowledge"
 	"hexane/internal/testutil/brute"
 )
 
@@ -151,5 +152,54 @@ func BenchmarkOpenings7x7(b *testing.B) {
 	pos := board.New(mustShape(b, "hex", "7"))
 	for b.Loop() {
 		b.ReportMetric(float64(New(Options{}).SolveAll(b.Context(), pos, Limits{}).Nodes), "nodes/op")
+	}
+}
+
+// timerless is a context whose timer never fires, as under WebAssembly.
+type timerless struct {
+	context.Context
+	deadline time.Time
+}
+
+func (c timerless) Deadline() (time.Time, bool) { return c.deadline, true }
+
+func TestDeadlineNeedsNoTimer(t *testing.T) {
+	const tooMany = 20_000 // some seconds' worth
+	solver, pos := New(Options{Threads: 1}), board.New(mustShape(t, "hex", "11"))
+	for _, solve := range []func(context.Context, board.Position, Limits) Result{solver.Solve, solver.SolveAll} {
+		ctx := timerless{t.Context(), time.Now().Add(10 * time.Millisecond)}
+		if r := solve(ctx, pos, Limits{Nodes: tooMany}); r.Nodes == tooMany {
+			t.Errorf("it ran for %v", r.Elapsed)
+		}
+	}
+}
+
+func TestProofsPassBothWays(t *testing.T) {
+	random, shape, added := rand.New(rand.NewPCG(7, 7)), mustShape(t, "hex", "5"), 0
+	for range 200 {
+		pos, reference := brute.Random(random, shape, 10), brute.Solver{}
+		stones, winner, winning := knowledge.Stones(nil, pos), reference.Winner(pos), reference.Winning(pos)
+		solver := New(Options{Threads: 1, Memory: 1 << 20})
+		proofs := solver.Proofs(shape)
+		if found, _ := proofs.Find(stones, pos.ToPlay()); found != board.None {
+			t.Fatalf("an empty table says that %v wins", found)
+		}
+		for _, m := range pos.Legal() {
+			if next := after(pos, m); next.Winner() == board.None {
+				move := append(reference.Winning(next), board.NoMove)[0]
+				proofs.Add(knowledge.Stones(nil, next), next.ToPlay(), reference.Winner(next), move)
+				if solver.Solve(t.Context(), next, Limits{}).Nodes == 0 {
+					added++
+				}
+			}
+		}
+		check(t, solver, reference, pos)
+		found, move := proofs.Find(stones, pos.ToPlay())
+		if found != winner || found == pos.ToPlay() && move != board.NoMove && !slices.Contains(winning, move) {
+			t.Fatalf("%v to play\n%v\nfound %v with %d, want %v with one of %v", pos.ToPlay(), pos, found, move, winner, winning)
+		}
+	}
+	if added < 500 {
+		t.Errorf("only %d added results spared the solver its work", added)
 	}
 }

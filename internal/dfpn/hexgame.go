@@ -35,7 +35,8 @@ type step struct {
 
 const whiteToPlay = 0x9e3779b97f4a7c15
 
-func newHexGame(analyser *knowledge.Analyser, shape *board.Shape, order Order) *hexGame {
+func newHexGame(shape *board.Shape, order Order) *hexGame {
+	analyser := knowledge.New(shape)
 	g := &hexGame{
 		shape: shape, analyser: analyser, board: analyser.Board(), order: order,
 		codes: make([][3]uint64, shape.Cells()), scores: make([]float32, shape.Cells()),
@@ -48,8 +49,13 @@ func newHexGame(analyser *knowledge.Analyser, shape *board.Shape, order Order) *
 }
 
 func (g *hexGame) load(pos board.Position) {
-	g.stones, g.toPlay = knowledge.Stones(g.stones, pos), pos.ToPlay()
-	g.board.Load(g.stones)
+	g.stones = knowledge.Stones(g.stones, pos)
+	g.loadStones(g.stones, pos.ToPlay())
+}
+
+func (g *hexGame) loadStones(stones []board.Colour, toPlay board.Colour) {
+	g.toPlay = toPlay
+	g.board.Load(stones)
 	g.board.Fill()
 	key := uint64(1)
 	if g.toPlay == board.White {

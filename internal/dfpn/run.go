@@ -12,11 +12,15 @@ import (
 
 // run is what the workers of one call share.
 type run struct {
+	ctx    context.Context
 	pos    board.Position
 	limits Limits
 	began  time.Time
-	// shared means that there are several workers.
-	shared bool
+	// deadline is the context's, or zero.
+	deadline   time.Time
+	nextReport time.Time
+	// workers starts with the one that runs on the caller's goroutine.
+	workers []*worker
 	// survey is nil unless every move is to be solved.
 	survey *survey
 
@@ -27,6 +31,14 @@ type run struct {
 	nodes atomic.Int64
 }
 
+func newRun(ctx context.Context, pos board.Position, limits Limits, workers []*worker) *run {
+	r := &run{ctx: ctx, pos: pos, limits: limits, began: time.Now(), workers: workers}
+	r.deadline, _ = ctx.Deadline()
+	r.limits.Interval = cmp.Or(max(limits.Interval, 0), 100*time.Millisecond)
+	r.nextReport = r.began.Add(r.limits.Interval)
+	return r
+}
+
 // count records an expansion.
 func (r *run) count() {
 	if r.nodes.Add(1) == r.limits.Nodes {
@@ -34,34 +46,30 @@ func (r *run) count() {
 	}
 }
 
-// execute runs a job on every worker, and reports progress until all return.
-func (r *run) execute(ctx context.Context, workers []*worker, job func(*worker)) {
-	r.stopped.Store(ctx.Err() != nil)
-	defer context.AfterFunc(ctx, func() { r.stopped.Store(true) })()
-	var group sync.WaitGroup
-	for _, w := range workers {
-		w.run, w.news = r, 0
-		group.Go(func() { job(w) })
+// poll stops the run when its context ends, and has the first worker report
+// progress. It reads the clock, because under WebAssembly no timer fires while
+// a worker runs.
+func (r *run) poll(w *worker) {
+	now := time.Now()
+	if r.ctx.Err() != nil || !r.deadline.IsZero() && !now.Before(r.deadline) {
+		r.stopped.Store(true)
+	} else if w == r.workers[0] && r.limits.Progress != nil && !now.Before(r.nextReport) {
+		r.limits.Progress(r.result())
+		r.nextReport = time.Now().Add(r.limits.Interval)
 	}
-	if r.limits.Progress == nil {
-		group.Wait()
-		return
-	}
-	done := make(chan struct{})
-	go func() {
-		group.Wait()
-		close(done)
-	}()
-	ticker := time.NewTicker(cmp.Or(max(r.limits.Interval, 0), 100*time.Millisecond))
-	defer ticker.Stop()
-	for {
-		select {
-		case <-done:
-			return
-		case <-ticker.C:
-			r.limits.Progress(r.result())
+}
+
+// execute runs a job on every worker, and returns when all have.
+func (r *run) execute(job func(*worker)) {
+	r.poll(nil)
+	var helpers sync.WaitGroup
+	for i, w := range r.workers {
+		if w.run, w.news = r, 0; i > 0 {
+			helpers.Go(func() { job(w) })
 		}
 	}
+	job(r.workers[0])
+	helpers.Wait()
 }
 
 // result returns what is known so far, without a move.

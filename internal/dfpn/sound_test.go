@@ -158,8 +158,8 @@ func TestHexAgreesWithTheSearchByRules(t *testing.T) {
 // byRules returns a solver for one shape that has no knowledge of Hex.
 func byRules(shape *board.Shape) *Solver {
 	s := New(Options{Threads: 1})
-	s.start(board.New(shape), Limits{})
-	s.analyser, s.workers[0].game = nil, newRulesGame(shape, nil)
+	s.prepare(shape)
+	s.analyser = nil
 	return s
 }
 

@@ -68,6 +68,7 @@ func (s *survey) work(w *worker) {
 			w.game.lift(&n.proof, true)
 		}
 		s.record(o, n, w.nodes-start)
+		w.run.poll(w)
 	}
 }
 

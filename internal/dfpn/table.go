@@ -3,6 +3,7 @@ package dfpn
 import (
 	"math/bits"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"hexane/board"
@@ -27,9 +28,11 @@ type table struct {
 	shards []shard
 	// words is the width of a set of cells, and mostPages the limit for a shard.
 	words, mostPages int
-	// age counts the calls to the solver.
-	age uint8
+	// calls counts those to the solver, which date the entries.
+	calls atomic.Uint32
 }
+
+func (t *table) age() uint8 { return uint8(t.calls.Load()) }
 
 type shard struct {
 	sync.Mutex
@@ -107,7 +110,7 @@ func (t *table) claim(s *shard, key uint64) (*page, int) {
 		if len(s.pages) > 0 {
 			p, first := s.bucket(key)
 			if i := t.victim(p, first); p.keys[i] == 0 || len(s.pages) == t.mostPages {
-				p.keys[i], p.entries[i] = key, entry{age: t.age}
+				p.keys[i], p.entries[i] = key, entry{age: t.age()}
 				return p, i
 			}
 		}
@@ -123,7 +126,7 @@ func (t *table) victim(p *page, first int) int {
 			return i
 		}
 		e := &p.entries[i]
-		if worth := uint64(e.busy)<<32 | uint64(e.work>>((t.age-e.age)/2)); worth < least {
+		if worth := uint64(e.busy)<<32 | uint64(e.work>>((t.age()-e.age)/2)); worth < least {
 			victim, least = i, worth
 		}
 	}
@@ -223,7 +226,7 @@ func (t *table) save(key uint64, n *node, leave bool) (others int) {
 	defer s.Unlock()
 	p, i := t.claim(s, key)
 	e := &p.entries[i]
-	others, e.age = max(int(e.busy)-1, 0), t.age
+	others, e.age = max(int(e.busy)-1, 0), t.age()
 	if leave {
 		e.busy = uint16(others)
 	}

@@ -75,7 +75,7 @@ func (w *worker) search(depth int, limit numbers) *frame {
 		if w.review(f); f.solved() || f.win >= limit.win || f.lose >= limit.lose || w.interrupted(depth) {
 			break
 		}
-		if w.run.shared {
+		if len(w.run.workers) > 1 {
 			w.table.save(f.key, &f.node, false)
 		}
 		i, childLimit := w.choose(f, limit)
@@ -200,6 +200,7 @@ func (w *worker) interrupted(depth int) bool {
 		return true
 	}
 	w.leaveTo = stay
+	w.run.poll(w)
 	return w.nodes >= w.pause || w.run.stopped.Load()
 }
 

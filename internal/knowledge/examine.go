@@ -45,7 +45,7 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
 	if v.Winner = b.Winner(); v.Winner != board.None {
 		return true
 	}
-	empty := a.emptyCells()
+	empty := a.EmptyCells()
 	v.Moves = empty
 	for _, kill := range b.Kills(opponent) {
 		v.Moves.Remove(kill.Victim)
@@ -77,7 +77,8 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
 	return true
 }
 
-func (a *Analyser) emptyCells() (empty cellset.Set) {
+// EmptyCells returns those of the Board.
+func (a *Analyser) EmptyCells() (empty cellset.Set) {
 	for cell, stone := range a.board.Stones() {
 		if stone == board.None {
 			empty.Add(board.Move(cell))

@@ -64,7 +64,7 @@ func (a *Analyser) Explain(stones []board.Colour, toPlay board.Colour, effort Ef
 // those of a Verdict they are for the stones as they are, with nothing filled in.
 func (a *Analyser) Threats(stones []board.Colour, c board.Colour) []vc.Connection {
 	a.board.Load(stones)
-	empty := a.emptyCells()
+	empty := a.EmptyCells()
 	return a.searchers[c].Search(a.board, c, effortLimits[Full], &empty).Threats
 }
 

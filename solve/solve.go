@@ -1,0 +1,89 @@
+// Package solve proves who wins a position with perfect play. It never guesses:
+// what it has not proved when it stops is unknown.
+package solve
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"hexane/board"
+	"hexane/internal/dfpn"
+)
+
+// Options configure a Solver. The zero value uses all CPUs.
+type Options struct {
+	// Threads is the number of workers; 0 means every CPU the process may use.
+	Threads int
+	// Memory bounds the table, in bytes; 0 means 1 GiB. It is taken only as
+	// needed. A full table forgets its cheapest results and goes on.
+	Memory int64
+}
+
+// Limits say what one call is to prove, and when it gives up. It also gives up
+// when its context is done, and with no limit runs until then or until the proof.
+type Limits struct {
+	// All asks for the value of every legal move, not only for the winner.
+	All bool
+	// Swap solves under the swap rule. On the first two moves, Result.Winner
+	// then names a player by the colour that they have now.
+	Swap bool
+	// Nodes, if not 0, bounds the positions analysed. With one thread the result
+	// then repeats exactly.
+	Nodes int64
+	// Progress, if not nil, gets the result so far about every Interval
+	// (100 ms if 0), on the goroutine that called Solve.
+	Progress func(Result)
+	Interval time.Duration
+}
+
+// Result is what has been proved.
+type Result struct {
+	// Winner is the colour that wins with perfect play, or None if unknown.
+	Winner board.Colour
+	// Move wins if the player to move does, and resists longest if they lose.
+	// It is NoMove if the winner is unknown or the game is over.
+	Move board.Move
+	// PV is a line of best play that starts with Move. It may stop once virtual
+	// connections decide the game.
+	PV []board.Move
+	// Winning, Losing and Unsolved share out the legal moves, in order of cell.
+	// Without Limits.All the solver stops at one winning move, and its progress
+	// leaves all three empty.
+	Winning, Losing, Unsolved []board.Move
+	// Nodes counts the positions that this call analysed.
+	Nodes   int64
+	Elapsed time.Duration
+}
+
+// Solver solves positions of any game, one at a time. It keeps what it has
+// proved until the board changes, so a second call goes on where the first
+// stopped, and a game is best solved from its end.
+type Solver dfpn.Solver
+
+// New returns a Solver. It is cheap: memory is taken when solving.
+func New(options Options) *Solver {
+	return (*Solver)(dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory}))
+}
+
+// Solve finds who wins pos. Giving up is no error: the winner is then None.
+func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
+	if pos.Shape() == nil {
+		return Result{}, errors.New("the position has no board: make it with board.New")
+	}
+	if limits.Nodes < 0 || limits.Interval < 0 {
+		return Result{}, errors.New("nodes and interval cannot be negative")
+	}
+	inner := dfpn.Limits{Nodes: limits.Nodes, Interval: limits.Interval}
+	if limits.Progress != nil {
+		inner.Progress = func(r dfpn.Result) { limits.Progress(Result(r)) }
+	}
+	method := (*dfpn.Solver)(s).Solve
+	if limits.All {
+		method = (*dfpn.Solver)(s).SolveAll
+	}
+	if limits.Swap {
+		return Result(dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, inner) })), nil
+	}
+	return Result(method(ctx, pos, inner)), nil
+}
