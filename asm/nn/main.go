@@ -1,5 +1,5 @@
 // Command nn generates the network's kernels. Each has a twin in pure Go in
-// internal/nn that says what it computes.
+// internal/nn/kernel that says what it computes.
 package main
 
 import . "github.com/mmcloughlin/avo/build"

@@ -18,6 +18,7 @@ const (
 )
 
 func main() {
+	ConstraintExpr("!purego")
 	fromAbove := table("fromAbove", 7, 0, 1, 2, 3, 4, 5, 6)
 	fromBelow := table("fromBelow", 1, 2, 3, 4, 5, 6, 7, 0)
 	connects(2, fromAbove, fromBelow)
@@ -73,7 +74,7 @@ func floatParam(name string) reg.VecVirtual {
 // connects floods all rows at once, eight to a register. The last row is always
 // empty, so rows may wrap around from the last register to the first.
 func connects(registers int, fromAbove, fromBelow Mem) {
-	kernel(fmt.Sprintf("connects%dAVX2", registers*lanes), "func(stones *uint64, route *uint32) bool")
+	kernel(fmt.Sprintf("connects%dVector", registers*lanes), "func(stones *uint64, route *uint32) bool")
 	stones, route := pointer("stones"), pointer("route")
 	var within, reached []reg.VecVirtual
 	for i := range registers {
@@ -147,7 +148,7 @@ func connects(registers int, fromAbove, fromBelow Mem) {
 }
 
 func selectMove(indexes Mem) {
-	kernel("selectAVX2", "func(table *int32, width int, bias, explore float32) int32")
+	kernel("selectVector", "func(table *int32, width int, bias, explore float32) int32")
 	visits, width := pointer("table"), Load(Param("width"), GP64())
 	column := func(base Mem, n uint8) Mem { return base.Idx(width, 4*n) }
 	raveVisits, links, left := Mem{Base: GP64()}, Mem{Base: GP64()}, GP64()
@@ -209,7 +210,7 @@ func advance(left reg.Register, pointers ...Mem) {
 }
 
 func credit() {
-	kernel("creditAVX2", "func(raveVisits *int32, owners *int8, width int, owner, won int32)")
+	kernel("creditVector", "func(raveVisits *int32, owners *int8, width int, owner, won int32)")
 	visits, owners, width := pointer("raveVisits"), pointer("owners"), Load(Param("width"), GP64())
 	owner, won := spread(Load(Param("owner"), GP32())), spread(Load(Param("won"), GP32()))
 	wins, left := visits.Idx(width, 4), GP64()
@@ -232,7 +233,7 @@ func credit() {
 }
 
 func merge() {
-	kernel("mergeAVX2", "func(shared, private, base *int32, count int)")
+	kernel("mergeVector", "func(shared, private, base *int32, count int)")
 	shared, private, base := pointer("shared"), pointer("private"), pointer("base")
 	left := Load(Param("count"), GP64())
 

@@ -9,6 +9,9 @@ type Backend interface {
 	Evaluator(shape *board.Shape) Evaluator
 }
 
+// Supports reports whether a network can judge positions on a shape.
+func Supports(shape *board.Shape) bool { return shape.Rhombus() != nil }
+
 // Evaluator judges the positions of one shape. It is for one goroutine, and
 // may block it for as long as a batch takes.
 type Evaluator interface {

@@ -1,14 +1,13 @@
 package nn
 
 import (
-	"slices"
-
 	"hexane/board"
+	"hexane/internal/nn/features"
 )
 
 // evaluator runs a network on the calling thread, and allocates nothing once made.
 type evaluator struct {
-	encoders [2]*encoder // by colour to play
+	encoders [2]*features.Encoder // by colour to play
 	passes   [2]*pass
 	choices  []Choice
 }
@@ -33,14 +32,10 @@ type Evaluation struct {
 
 // Evaluator implements [Backend].
 func (n *Network) Evaluator(shape *board.Shape) Evaluator {
-	return newEvaluator(n, shape, kernels()[0])
-}
-
-func newEvaluator(net *Network, shape *board.Shape, k *kernel) *evaluator {
 	e := &evaluator{choices: make([]Choice, 0, shape.Cells())}
 	for i, colour := range []board.Colour{board.Black, board.White} {
-		v := newView(shape, colour, false)
-		e.encoders[i], e.passes[i] = newEncoder(v), newPass(net, v, k)
+		e.encoders[i] = features.NewEncoder(shape, colour, false, n.kernel)
+		e.passes[i] = newPass(n, e.encoders[i].View)
 	}
 	return e
 }
@@ -48,36 +43,33 @@ func newEvaluator(net *Network, shape *board.Shape, k *kernel) *evaluator {
 func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation {
 	enc, p := e.encoders[toPlay-board.Black], e.passes[toPlay-board.Black]
 	won, lost := Evaluation{Winrate: 1, Winner: toPlay}, Evaluation{Winner: toPlay.Opponent()}
-	switch enc.load(stones, toPlay) {
-	case own:
+	switch enc.Load(stones) {
+	case won.Winner:
 		return won
-	case theirs:
+	case lost.Winner:
 		return lost
 	}
-	if wins, point := enc.groups.winningPoints(own); wins > 0 {
-		won.Choices = e.only(enc, point)
+	if wins, move := enc.WinningMoves(toPlay); wins > 0 {
+		won.Choices = e.only(move)
 		return won
 	}
-	threats, block := enc.groups.winningPoints(theirs)
+	threats, block := enc.WinningMoves(toPlay.Opponent())
 	if threats > 1 {
-		lost.Choices = e.only(enc, block)
+		lost.Choices = e.only(block)
 		return lost
 	}
-	enc.encode(p.a, p.net.channels, p.kernel)
+	enc.Encode(p.a, p.net.channels)
 	result := Evaluation{Winrate: p.run(), Choices: e.choices[:0]}
 	if threats == 1 {
-		result.Choices = e.only(enc, block)
+		result.Choices = e.only(block)
 		return result
 	}
-	for i, point := range enc.points {
-		if enc.groups.holds[point] == empty {
-			result.Choices = append(result.Choices, Choice{enc.cells[i], p.logit(i)})
+	for i, cell := range enc.Cells {
+		if stones[cell] == board.None {
+			result.Choices = append(result.Choices, Choice{cell, p.logit(i)})
 		}
 	}
 	return result
 }
 
-func (e *evaluator) only(enc *encoder, point int32) []Choice {
-	i, _ := slices.BinarySearch(enc.points, point)
-	return append(e.choices[:0], Choice{Move: enc.cells[i]})
-}
+func (e *evaluator) only(move board.Move) []Choice { return append(e.choices[:0], Choice{Move: move}) }

@@ -1,17 +1,17 @@
 package nn
 
 import (
-	"math"
-	"unsafe"
+	"hexane/internal/nn/features"
+	"hexane/internal/nn/kernel"
+	"hexane/internal/support/samemath"
 )
 
 // step is the worth of one unit of activation: the trainer clips at 6.
-const step = 6.0 / full
+const step = 6.0 / kernel.Full
 
 // pass holds the buffers to run a network on one view.
 type pass struct {
-	net    *Network
-	kernel *kernel
+	net *Network
 	// cells are the byte offsets of the real cells, and tiled the same padded.
 	cells, tiled       []int32
 	stemTaps, wideTaps []int32
@@ -22,43 +22,34 @@ type pass struct {
 	zeros, discard []float32
 	pooled, hidden []float32
 	outputs        [max(maxChannels, maxHidden)]float32
-	sums           [chunk]uint32
-	most           [chunk]uint8
-	job            convolution
+	sums           [kernel.Chunk]uint32
+	most           [kernel.Chunk]uint8
+	job            kernel.Convolution
 }
 
-func newPass(net *Network, v *view, k *kernel) *pass {
+func newPass(net *Network, v *features.View) *pass {
 	p := &pass{
-		net: net, kernel: k,
-		a: aligned[uint8](v.size() * net.channels), b: aligned[uint8](v.size() * net.channels),
-		zeros: aligned[float32](tile * chunk), discard: aligned[float32](tile * chunk),
+		net: net,
+		a:   kernel.Aligned[uint8](v.Size() * net.channels), b: kernel.Aligned[uint8](v.Size() * net.channels),
+		zeros: kernel.Aligned[float32](kernel.Tile * kernel.Chunk), discard: kernel.Aligned[float32](kernel.Tile * kernel.Chunk),
 		pooled: make([]float32, 2*net.channels), hidden: make([]float32, len(net.hidden.bias)),
 	}
 	stride := int32(net.channels)
-	for i := range (len(v.points) + tile - 1) / tile * tile {
-		p.tiled = append(p.tiled, v.points[min(i, len(v.points)-1)]*stride)
+	for i := range (len(v.Points) + kernel.Tile - 1) / kernel.Tile * kernel.Tile {
+		p.tiled = append(p.tiled, v.Points[min(i, len(v.Points)-1)]*stride)
 	}
-	p.cells = p.tiled[:len(v.points)]
-	for _, offset := range append([]int32{0}, v.around[:]...) {
+	p.cells = p.tiled[:len(v.Points)]
+	for _, offset := range append([]int32{0}, v.Around[:]...) {
 		p.stemTaps = append(p.stemTaps, offset*stride)
-		for first := int32(0); first < stride; first += chunk {
+		for first := int32(0); first < stride; first += kernel.Chunk {
 			p.wideTaps = append(p.wideTaps, offset*stride+first)
 		}
 	}
-	for range net.channels / chunk {
+	for range net.channels / kernel.Chunk {
 		// The spare cell keeps a small board's from being taken for a shared tile.
-		p.trunk = append(p.trunk, aligned[float32]((len(p.tiled)+1)*chunk))
+		p.trunk = append(p.trunk, kernel.Aligned[float32]((len(p.tiled)+1)*kernel.Chunk))
 	}
 	return p
-}
-
-// aligned returns a slice that starts on a cache line, so that no vector
-// straddles two.
-func aligned[T uint8 | int8 | float32](n int) []T {
-	const line = 64
-	buffer := make([]T, n+line)
-	skip := -uintptr(unsafe.Pointer(&buffer[0])) % line / unsafe.Sizeof(buffer[0])
-	return buffer[skip:][:n]
 }
 
 // run takes the planes in p.a and returns the win rate of the player to move.
@@ -76,21 +67,21 @@ func (p *pass) run() float32 {
 		}
 		endsBlock, isHead := i%2 == 0, i == len(net.layers)-1
 		for c, filter := range l.filters {
-			first := c * chunk
-			p.job = convolution{
-				in: in, out: out[first:], filter: filter, cells: p.tiled, taps: p.wideTaps,
-				scale: (*[chunk]float32)(l.scale[first:]), bias: (*[chunk]float32)(bias[first:]),
-				residual: p.zeros, sums: p.discard,
+			first := c * kernel.Chunk
+			p.job = kernel.Convolution{
+				In: in, Out: out[first:], Cells: p.tiled, Taps: p.wideTaps,
+				Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
+				Residual: p.zeros, Sums: p.discard,
 			}
 			if endsBlock || isHead {
-				p.job.sums = p.trunk[c]
+				p.job.Sums = p.trunk[c]
 			}
 			if i == 0 {
-				p.job.taps = p.stemTaps
+				p.job.Taps = p.stemTaps
 			} else if endsBlock {
-				p.job.residual = p.trunk[c]
+				p.job.Residual = p.trunk[c]
 			}
-			p.kernel.convolve(&p.job)
+			filter(&p.job)
 		}
 		in, out = out, in
 	}
@@ -99,17 +90,17 @@ func (p *pass) run() float32 {
 		p.hidden[i] = max(h, 0)
 	}
 	logit := p.apply(&net.value, p.hidden)[0]
-	return float32(1 / (1 + math.Exp(-float64(logit))))
+	return float32(1 / (1 + samemath.Exp(-float64(logit))))
 }
 
 // logit returns, after run, the policy for the view's i-th cell.
-func (p *pass) logit(i int) float32 { return p.trunk[0][i*chunk] * step }
+func (p *pass) logit(i int) float32 { return float32(p.trunk[0][i*kernel.Chunk] * step) }
 
 // pool puts each channel's mean and then its maximum in p.pooled.
 func (p *pass) pool(activations []uint8) {
 	channels, perCell := p.net.channels, step/float32(len(p.cells))
-	for first := 0; first < channels; first += chunk {
-		p.kernel.pool(&p.sums, &p.most, activations[first:], p.cells)
+	for first := 0; first < channels; first += kernel.Chunk {
+		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.cells)
 		for c, sum := range &p.sums {
 			p.pooled[first+c], p.pooled[channels+first+c] = float32(sum)*perCell, float32(p.most[c])*step
 		}
@@ -118,8 +109,8 @@ func (p *pass) pool(activations []uint8) {
 
 // apply runs a dense layer, and returns the part of p.outputs that it fills.
 func (p *pass) apply(d *dense, in []float32) []float32 {
-	for first := 0; first < len(d.bias); first += chunk {
-		p.kernel.weigh((*[chunk]float32)(p.outputs[first:]), in, d.weights[first*len(in):])
+	for first := 0; first < len(d.bias); first += kernel.Chunk {
+		p.net.kernel.Weigh((*[kernel.Chunk]float32)(p.outputs[first:]), in, d.weights[first*len(in):])
 	}
 	for o, bias := range d.bias {
 		p.outputs[o] += bias

@@ -12,6 +12,8 @@ import (
 	"math"
 	"os"
 	"slices"
+
+	"hexane/internal/nn/kernel"
 )
 
 // The file format, which docs/training.md describes.
@@ -30,6 +32,7 @@ const (
 
 // Network is a set of weights. It never changes, so threads can share it.
 type Network struct {
+	kernel   *kernel.Kernel
 	checksum uint32
 	channels int
 	// layers are the stem, two for each block, and the head.
@@ -44,7 +47,7 @@ type Network struct {
 // layer is a convolution over a cell and its six neighbours.
 type layer struct {
 	inputs      int
-	filters     []*filter
+	filters     []kernel.Filter
 	scale, bias []float32
 }
 
@@ -76,7 +79,9 @@ func Load(path string) (*Network, error) {
 }
 
 // Parse reads the contents of a network file.
-func Parse(data []byte) (*Network, error) {
+func Parse(data []byte) (*Network, error) { return parse(data, kernel.Best()) }
+
+func parse(data []byte, k *kernel.Kernel) (*Network, error) {
 	var h header
 	switch {
 	case !bytes.HasPrefix(data, []byte(magic)):
@@ -87,20 +92,20 @@ func Parse(data []byte) (*Network, error) {
 		return nil, errors.New("the file is cut short")
 	}
 	body, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-	r := &reader{rest: body}
+	r := &reader{rest: body, kernel: k}
 	r.read(&h)
 	switch {
 	case h.Version != fileVersion:
 		return nil, fmt.Errorf("format version %d; this release reads version %d", h.Version, fileVersion)
 	case crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(sum):
 		return nil, errors.New("wrong checksum: the file is damaged or cut short")
-	case h.Channels == 0 || h.Channels%chunk != 0 || h.Channels > maxChannels,
+	case h.Channels == 0 || h.Channels%kernel.Chunk != 0 || h.Channels > maxChannels,
 		h.Blocks > maxBlocks || h.ContextBlock >= h.Blocks, h.Hidden == 0 || h.Hidden%4 != 0 || h.Hidden > maxHidden:
 		return nil, fmt.Errorf("unsupported size: %d blocks of %d channels, context in block %d, %d hidden units",
 			h.Blocks, h.Channels, h.ContextBlock, h.Hidden)
 	}
 	channels := int(h.Channels)
-	net := &Network{checksum: binary.LittleEndian.Uint32(sum), channels: channels, contextLayer: 1 + 2*int(h.ContextBlock)}
+	net := &Network{kernel: k, checksum: binary.LittleEndian.Uint32(sum), channels: channels, contextLayer: 1 + 2*int(h.ContextBlock)}
 	net.layers = append(net.layers, r.layer(Planes, channels))
 	for range 2*h.Blocks + 1 {
 		net.layers = append(net.layers, r.layer(channels, channels))
@@ -117,6 +122,9 @@ func Parse(data []byte) (*Network, error) {
 	return net, nil
 }
 
+// Kernel names the code that networks run on with this CPU.
+func Kernel() string { return string(kernel.Best().Set) }
+
 // Checksum tells one network from another.
 func (n *Network) Checksum() uint32 { return n.checksum }
 
@@ -132,8 +140,9 @@ func (n *Network) MultiplyAdds(cells int) int {
 
 // reader keeps its first error.
 type reader struct {
-	rest []byte
-	err  error
+	kernel *kernel.Kernel
+	rest   []byte
+	err    error
 }
 
 func (r *reader) read(into any) {
@@ -157,10 +166,10 @@ func (r *reader) floats(n int) []float32 {
 }
 
 func (r *reader) dense(inputs, outputs int) dense {
-	weights := aligned[float32]((outputs + chunk - 1) / chunk * chunk * inputs)
+	weights := kernel.Aligned[float32]((outputs + kernel.Chunk - 1) / kernel.Chunk * kernel.Chunk * inputs)
 	for i, weight := range r.floats(inputs * outputs) {
 		output, input := i/inputs, i%inputs
-		weights[(output/chunk*inputs+input)*chunk+output%chunk] = weight
+		weights[(output/kernel.Chunk*inputs+input)*kernel.Chunk+output%kernel.Chunk] = weight
 	}
 	return dense{weights: weights, bias: r.floats(outputs)}
 }
@@ -170,8 +179,8 @@ func (r *reader) layer(inputs, outputs int) layer {
 	stored := make([]int8, outputs*perOutput)
 	r.read(stored)
 	l := layer{inputs: inputs, scale: r.floats(outputs), bias: r.floats(outputs)}
-	for weights := range slices.Chunk(stored, chunk*perOutput) {
-		l.filters = append(l.filters, newFilter(weights))
+	for weights := range slices.Chunk(stored, kernel.Chunk*perOutput) {
+		l.filters = append(l.filters, r.kernel.Filter(weights))
 	}
 	return l
 }

@@ -2,10 +2,12 @@ package nn
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/nn/kernel"
 )
 
 var testShapes = [][2]string{
@@ -41,17 +43,35 @@ func scatter(shape *board.Shape, stones int, random *rand.Rand) (board.Position,
 	return pos, colours
 }
 
+func onKernel(t testing.TB, file []byte, k *kernel.Kernel) *Network {
+	t.Helper()
+	net, err := parse(file, k)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return net
+}
+
 func TestKernelsAgree(t *testing.T) {
-	if len(kernels()) == 1 {
+	kernels := kernel.Usable()
+	if len(kernels) == 1 {
 		t.Skip("this CPU runs only the Go kernel")
 	}
+	sample, err := os.ReadFile("testdata/v1.net")
+	if err != nil {
+		t.Fatal(err)
+	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, net := range []*Network{mustEmbedded(t), sampleNetwork(t)} {
+	for _, file := range [][]byte{embedded, sample} {
+		var nets []*Network
+		for _, k := range kernels {
+			nets = append(nets, onKernel(t, file, k))
+		}
 		for _, name := range testShapes {
 			shape := mustShape(t, name[0], name[1])
 			var evaluators []Evaluator
-			for _, k := range kernels() {
-				evaluators = append(evaluators, newEvaluator(net, shape, k))
+			for _, net := range nets {
+				evaluators = append(evaluators, net.Evaluator(shape))
 			}
 			for range 1 + min(200/shape.Cells(), 5) {
 				pos, stones := scatter(shape, random.IntN(shape.Cells()/2+1), random)
@@ -59,12 +79,23 @@ func TestKernelsAgree(t *testing.T) {
 				for i, e := range evaluators[:len(evaluators)-1] {
 					got := e.Evaluate(stones, pos.ToPlay())
 					if got.Winrate != want.Winrate || !slices.Equal(got.Choices, want.Choices) {
-						t.Fatalf("%s differs from Go on\n%s\ngot %v\nwant %v", kernels()[i].name, pos, got, want)
+						t.Fatalf("%s differs from Go on\n%s\ngot %v\nwant %v", kernels[i].Set, pos, got, want)
 					}
 				}
 			}
 		}
 	}
+}
+
+func TestTheBuiltInNetworkIsLight(t *testing.T) {
+	watcher := *kernel.Best()
+	watcher.Filter = func(weights []int8) kernel.Filter {
+		if !kernel.IsLight(weights) {
+			t.Error("a filter would take the slow kernel")
+		}
+		return nil
+	}
+	onKernel(t, embedded, &watcher)
 }
 
 func winningCells(pos board.Position, c board.Colour) []board.Move {
@@ -129,19 +160,22 @@ func TestEvaluateAllocatesNothing(t *testing.T) {
 }
 
 func BenchmarkEvaluate(b *testing.B) {
-	shape := mustShape(b, "hex", "11")
-	random := rand.New(rand.NewPCG(5, 5))
-	var positions [256][]board.Colour // enough to defeat the branch predictor
-	for i := range positions {
-		_, positions[i] = scatter(shape, 24, random)
-	}
-	for _, k := range kernels() {
-		b.Run(k.name, func(b *testing.B) {
-			e := newEvaluator(mustEmbedded(b), shape, k)
-			for i := 0; b.Loop(); i++ {
-				e.Evaluate(positions[i%len(positions)], board.Black)
-			}
-			b.ReportMetric(float64(mustEmbedded(b).MultiplyAdds(shape.Cells())*b.N)/b.Elapsed().Seconds()/1e9, "GMAC/s")
-		})
+	for _, size := range []string{"11", "13", "19"} {
+		shape := mustShape(b, "hex", size)
+		random := rand.New(rand.NewPCG(5, 5))
+		var positions [256][]board.Colour // enough to defeat the branch predictor
+		for i := range positions {
+			_, positions[i] = scatter(shape, shape.Cells()/5, random)
+		}
+		for _, k := range kernel.Usable() {
+			b.Run(size+"/"+string(k.Set), func(b *testing.B) {
+				net := onKernel(b, embedded, k)
+				e := net.Evaluator(shape)
+				for i := 0; b.Loop(); i++ {
+					e.Evaluate(positions[i%len(positions)], board.Black)
+				}
+				b.ReportMetric(float64(net.MultiplyAdds(shape.Cells())*b.N)/b.Elapsed().Seconds()/1e9, "GMAC/s")
+			})
+		}
 	}
 }

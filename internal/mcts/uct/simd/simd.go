@@ -1,15 +1,21 @@
-// Package simd holds the inner loops of the playout search. Each has an AVX2
+// Package simd holds the inner loops of the playout search. Each has a vector
 // kernel, chosen at run time, and a twin in Go with identical results.
 package simd
 
-import "math"
+import (
+	"math"
 
-// Kernel names the code in use: "avx2" or "go".
+	"hexane/internal/support/isa"
+)
+
+var useVectors = isa.Has(vectorSet)
+
+// Kernel names the code in use.
 func Kernel() string {
-	if useAVX2 {
-		return "avx2"
+	if useVectors {
+		return string(vectorSet)
 	}
-	return "go"
+	return string(isa.Go)
 }
 
 // Height is the most rows in a grid.
@@ -25,12 +31,12 @@ type Route struct{ Within, From, To [Height]uint32 }
 // first height rows, and height is less than Height.
 func Connects(stones *Rows, route *Route, height int) bool {
 	switch {
-	case !useAVX2:
+	case !useVectors:
 		return connectsGo(stones, route, height)
 	case height < Height/2:
-		return connects16AVX2(&stones[0], &route.Within[0])
+		return connects16Vector(&stones[0], &route.Within[0])
 	}
-	return connects32AVX2(&stones[0], &route.Within[0])
+	return connects32Vector(&stones[0], &route.Within[0])
 }
 
 func connectsGo(stones *Rows, route *Route, height int) bool {
@@ -98,8 +104,8 @@ const IndexMask = 1<<10 - 1
 // (explore+prior)/sqrt(visits+1).
 func (t Table) Select(bias, explore float32) int {
 	var best int32
-	if useAVX2 {
-		best = selectAVX2(&t[0], len(t)/Columns, bias, explore)
+	if useVectors {
+		best = selectVector(&t[0], len(t)/Columns, bias, explore)
 	} else {
 		best = t.selectGo(bias, explore)
 	}
@@ -136,8 +142,8 @@ func inverseRoot(x float32) float32 { return math.Float32frombits(0x5f3759df - m
 func (t Table) Credit(owners []int8, owner int8, won int32) {
 	width := len(t) / Columns
 	owners = owners[:width]
-	if useAVX2 {
-		creditAVX2(&t[RaveVisits*width], &owners[0], width, int32(owner), won)
+	if useVectors {
+		creditVector(&t[RaveVisits*width], &owners[0], width, int32(owner), won)
 		return
 	}
 	visits, wins := t[RaveVisits*width:][:width], t[RaveWins*width:][:width]
@@ -155,8 +161,8 @@ func (t Table) Credit(owners []int8, owner int8, won int32) {
 func (t Table) Merge(private, base Table) {
 	counts := t[:len(t)/Columns*Links]
 	private, base = private[:len(counts)], base[:len(counts)]
-	if useAVX2 {
-		mergeAVX2(&counts[0], &private[0], &base[0], len(counts))
+	if useVectors {
+		mergeVector(&counts[0], &private[0], &base[0], len(counts))
 		return
 	}
 	for i := range counts {

@@ -7,11 +7,11 @@ import (
 	"testing"
 )
 
-// eachKernel runs a test with the Go twins, and with AVX2 where there is any.
+// eachKernel runs a test with the Go twins, and with the vector kernels if they can run.
 func eachKernel(t *testing.T, test func(*testing.T, *rand.Rand)) {
-	available := useAVX2
-	defer func() { useAVX2 = available }()
-	for _, useAVX2 = range slices.Compact([]bool{false, available}) {
+	available := useVectors
+	defer func() { useVectors = available }()
+	for _, useVectors = range slices.Compact([]bool{false, available}) {
 		t.Run(Kernel(), func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 	}
 }
@@ -76,14 +76,14 @@ func randomTable(random *rand.Rand, width int) Table {
 }
 
 func TestSelectEqualsItsTwin(t *testing.T) {
-	if !useAVX2 {
-		t.Skip("no AVX2 here")
+	if !useVectors {
+		t.Skip("no vector kernels here")
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 5000 {
 		width := Lanes * (1 + random.IntN(86))
 		table, bias, explore := randomTable(random, width), random.Float32()/100, random.Float32()
-		if got, want := selectAVX2(&table[0], width, bias, explore), table.selectGo(bias, explore); got != want {
+		if got, want := selectVector(&table[0], width, bias, explore), table.selectGo(bias, explore); got != want {
 			t.Fatalf("width %d: key %#x, want %#x", width, got, want)
 		}
 	}

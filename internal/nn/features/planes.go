@@ -1,9 +1,12 @@
-package nn
+// Package features turns a Hex position into the network's input planes.
+package features
 
 import (
 	"math"
+	"slices"
 
 	"hexane/board"
+	"hexane/internal/nn/kernel"
 )
 
 // The input planes, each from 0 to full. Those that come in twos are own then
@@ -17,7 +20,7 @@ const (
 	planeDistance = 11 // four: two-distance, high when near
 	planeRoute    = 15 // two: on or near the shortest route between the edges
 	planeLead     = 17 // how much shorter the own route is; the same everywhere
-	planeReach    = 18 // six: the tallies before tallyPivotal
+	planeReach    = 18 // six: the tallies before kernel.Pivotal
 	planePivotal  = 24 // two: absolute, and against the most pivotal empty cell
 	planeChance   = 26 // share of fillings won; the same everywhere
 	planeBridge   = 27 // two: one of the two cells of a bridge
@@ -26,9 +29,7 @@ const (
 	// Planes is the number of inputs for each cell, rounded up for the kernels.
 	Planes = 32
 
-	// full is the largest activation. Staying below 128 keeps AVX2's 16-bit
-	// sums from saturating, so every kernel gives the same result.
-	full = 127
+	full = kernel.Full
 )
 
 var (
@@ -36,9 +37,12 @@ var (
 	linkLevels  = [...]uint8{0, 32, 100, full}
 )
 
-// encoder turns positions seen one way round into input planes.
-type encoder struct {
-	*view
+// Encoder turns positions seen one way round into input planes. It allocates
+// nothing once made.
+type Encoder struct {
+	*View
+	toPlay      board.Colour
+	kernel      *kernel.Kernel
 	groups      groups
 	distances   distances
 	percolation percolation
@@ -46,10 +50,13 @@ type encoder struct {
 	root        [laneCount + 1]uint8
 }
 
-func newEncoder(v *view) *encoder {
-	e := &encoder{
-		view: v, groups: newGroups(v.size()),
-		distances: newDistances(v.size()), percolation: newPercolation(v),
+// NewEncoder returns an Encoder for one colour to play on a shape that has a
+// rhombus; turned shows the board after a half turn.
+func NewEncoder(shape *board.Shape, toPlay board.Colour, turned bool, k *kernel.Kernel) *Encoder {
+	v := newView(shape, toPlay, turned)
+	e := &Encoder{
+		View: v, toPlay: toPlay, kernel: k, groups: newGroups(v.Size()),
+		distances: newDistances(v.Size()), percolation: newPercolation(v),
 	}
 	for d := range far {
 		e.closeness[d] = uint8(4 * full / (4 + d))
@@ -60,35 +67,47 @@ func newEncoder(v *view) *encoder {
 	return e
 }
 
-// load takes in a position and returns the side that has connected, or empty.
-func (e *encoder) load(stones []board.Colour, toPlay board.Colour) uint8 {
+// Load takes in a position and returns the colour that has connected, if any.
+func (e *Encoder) Load(stones []board.Colour) board.Colour {
 	var sides [3]uint8
-	sides[toPlay], sides[toPlay.Opponent()] = own, theirs
+	sides[e.toPlay], sides[e.toPlay.Opponent()] = own, theirs
 	copy(e.groups.holds, e.blank)
-	for i, cell := range e.cells {
-		e.groups.holds[e.points[i]] = sides[stones[cell]]
+	for i, cell := range e.Cells {
+		e.groups.holds[e.Points[i]] = sides[stones[cell]]
 	}
-	return e.groups.find(e.view)
+	return [...]board.Colour{empty: board.None, own: e.toPlay, theirs: e.toPlay.Opponent()}[e.groups.find(e.View)]
 }
 
-// encode writes the planes of a loaded, unfinished position, those of each
+// WinningMoves returns how many moves would connect a colour at once in a
+// loaded, unfinished position, and one of them.
+func (e *Encoder) WinningMoves(colour board.Colour) (count int, move board.Move) {
+	side := uint8(own)
+	if colour != e.toPlay {
+		side = theirs
+	}
+	count, point := e.groups.winningPoints(side)
+	i, _ := slices.BinarySearch(e.Points, point)
+	return count, e.Cells[i]
+}
+
+// Encode writes the planes of a loaded, unfinished position, those of each
 // point at point*stride.
-func (e *encoder) encode(out []uint8, stride int, k *kernel) {
+func (e *Encoder) Encode(out []uint8, stride int) {
 	g, to := &e.groups, &e.distances.to
-	e.distances.measure(e.view, g)
-	chance := uint8(e.percolation.run(e.view, g, k) * full / laneCount)
+	e.distances.measure(e.View, g)
+	chance := uint8(e.percolation.run(e.View, g, e.kernel) * full / laneCount)
 	shortest, mostPivotal := [2]uint8{far, far}, uint16(1)
-	for i, point := range e.points {
+	for i, point := range e.Points {
 		if g.holds[point] == empty {
 			shortest[0] = min(shortest[0], to[top][point]+to[bottom][point])
 			shortest[1] = min(shortest[1], to[left][point]+to[right][point])
-			mostPivotal = max(mostPivotal, e.percolation.tallies[i][tallyPivotal])
+			mostPivotal = max(mostPivotal, e.percolation.tallies[i][kernel.Pivotal])
 		}
 	}
 	lead := uint8(64 + 12*min(max(int(shortest[1])-int(shortest[0]), -5), 5))
 	perPivotal := full << 16 / int(mostPivotal)
 
-	for i, point := range e.points {
+	for i, point := range e.Points {
 		planes := (*[Planes]uint8)(out[int(point)*stride:])
 		*planes = e.fixed[i]
 		holds, counts := g.holds[point], &e.percolation.tallies[i]
@@ -104,11 +123,11 @@ func (e *encoder) encode(out []uint8, stride int, k *kernel) {
 			planes[planeRoute+side] = routeLevels[min(detour, len(routeLevels)-1)]
 			planes[planeLinks+side] = linkLevels[g.nearby[point][side].count]
 		}
-		for j, n := range counts[:tallyPivotal] {
+		for j, n := range counts[:kernel.Pivotal] {
 			planes[planeReach+j] = uint8(uint32(n) * full / laneCount)
 		}
-		planes[planePivotal] = e.root[counts[tallyPivotal]]
-		planes[planePivotal+1] = uint8(min(int(counts[tallyPivotal])*perPivotal>>16, full))
+		planes[planePivotal] = e.root[counts[kernel.Pivotal]]
+		planes[planePivotal+1] = uint8(min(int(counts[kernel.Pivotal])*perPivotal>>16, full))
 		paired := e.percolation.paired[point]
 		planes[planeBridge], planes[planeBridge+1] = full*(paired&own), full*(paired/theirs)
 	}

@@ -1,4 +1,4 @@
-package nn
+package features
 
 // groups holds the chains of a position. Numbers 0 to 3 are the edges with
 // the stones joined to them.
@@ -35,7 +35,7 @@ func newGroups(points int) groups {
 
 // find labels the groups of g.holds. It returns own or theirs if that side has
 // connected, and otherwise empty.
-func (g *groups) find(v *view) (connected uint8) {
+func (g *groups) find(v *View) (connected uint8) {
 	for i := range g.id {
 		g.id[i] = noGroup
 	}
@@ -58,7 +58,7 @@ func (g *groups) find(v *view) (connected uint8) {
 		g.spread(v, side, edge)
 	}
 	next := int16(edges)
-	for _, point := range v.points {
+	for _, point := range v.Points {
 		if side := g.holds[point]; side != empty && g.id[point] == noGroup {
 			g.visit(point, side, next)
 			g.spread(v, side, next)
@@ -83,11 +83,11 @@ func (g *groups) visit(point int32, side uint8, id int16) {
 	}
 }
 
-func (g *groups) spread(v *view, side uint8, id int16) {
+func (g *groups) spread(v *View, side uint8, id int16) {
 	for len(g.stack) > 0 {
 		point := g.stack[len(g.stack)-1]
 		g.stack, g.stones[side-own] = g.stack[:len(g.stack)-1], append(g.stones[side-own], point)
-		for _, step := range &v.around {
+		for _, step := range &v.Around {
 			g.visit(point+step, side, id)
 		}
 	}

@@ -1,4 +1,4 @@
-package nn
+package features
 
 import "hexane/board"
 
@@ -19,17 +19,17 @@ const (
 	edges
 )
 
-// view lays a shape out so that the player to move joins top to bottom. One
+// View lays a shape out so that the player to move joins top to bottom. One
 // network then serves both colours. A ring of points surrounds the cells, so
 // that every cell has six neighbours at fixed offsets.
-type view struct {
-	columns, rows int
-	// around holds the offsets to the six neighbours, clockwise from the right.
-	around [6]int32
-	// points lists the cells' points in reading order, and cells their moves.
-	points   []int32
+type View struct {
+	Columns, Rows int
+	// Around holds the offsets to the six neighbours, clockwise from the right.
+	Around [6]int32
+	// Points lists the cells' points in reading order, and Cells their moves.
+	Points   []int32
 	pointSet pointSet
-	cells    []board.Move
+	Cells    []board.Move
 	// blank is what each point holds on the empty board.
 	blank []uint8
 	// beyond and along list each edge's points off and on the board.
@@ -38,46 +38,44 @@ type view struct {
 	fixed [][Planes]uint8
 }
 
-// Supports reports whether a network can judge positions on a shape.
-func Supports(shape *board.Shape) bool { return shape.Rhombus() != nil }
-
-func (v *view) size() int { return (v.columns + 2) * (v.rows + 2) }
+// Size returns the number of points, the ring included.
+func (v *View) Size() int { return (v.Columns + 2) * (v.Rows + 2) }
 
 // newView orients a shape for a player; turned adds a half turn.
-func newView(shape *board.Shape, toPlay board.Colour, turned bool) *view {
-	v := &view{}
-	v.columns, v.rows = shape.Grid()
+func newView(shape *board.Shape, toPlay board.Colour, turned bool) *View {
+	v := &View{}
+	v.Columns, v.Rows = shape.Grid()
 	edgeFlip := 0
 	if toPlay == board.White {
-		v.columns, v.rows, edgeFlip = v.rows, v.columns, left
+		v.Columns, v.Rows, edgeFlip = v.Rows, v.Columns, left
 	}
 	if turned {
 		edgeFlip ^= bottom
 	}
-	stride := int32(v.columns + 2)
-	v.around = [6]int32{1, stride, stride - 1, -1, -stride, 1 - stride}
+	stride := int32(v.Columns + 2)
+	v.Around = [6]int32{1, stride, stride - 1, -1, -stride, 1 - stride}
 	locate := func(p board.Point) int32 {
 		if toPlay == board.White {
 			p.X, p.Y = p.Y, p.X
 		}
 		if turned {
-			p.X, p.Y = v.columns-1-p.X, v.rows-1-p.Y
+			p.X, p.Y = v.Columns-1-p.X, v.Rows-1-p.Y
 		}
 		return int32(p.Y+1)*stride + int32(p.X+1)
 	}
 
-	v.blank = make([]uint8, v.size())
+	v.blank = make([]uint8, v.Size())
 	for i := range v.blank {
 		v.blank[i] = outside
 	}
-	cellAt := make([]board.Move, v.size())
+	cellAt := make([]board.Move, v.Size())
 	for cell := range board.Move(shape.Cells()) {
 		point := locate(shape.Point(cell))
 		v.blank[point], cellAt[point] = empty, cell
 	}
 	for point, holds := range v.blank {
 		if holds == empty {
-			v.points, v.cells = append(v.points, int32(point)), append(v.cells, cellAt[point])
+			v.Points, v.Cells = append(v.Points, int32(point)), append(v.Cells, cellAt[point])
 			v.pointSet.add(int32(point))
 		}
 	}
@@ -103,26 +101,26 @@ func edgeOwner(edge int) uint8 { return uint8(own + edge/2) }
 
 // measureEdges fills the planes that tell the first five rows apart, which is
 // as far as edge templates reach.
-func (v *view) measureEdges() {
+func (v *View) measureEdges() {
 	const depth = 5
-	v.fixed = make([][Planes]uint8, len(v.points))
+	v.fixed = make([][Planes]uint8, len(v.Points))
 	for side := range 2 {
-		row := make([]int, v.size())
+		row := make([]int, v.Size())
 		for _, points := range v.along[2*side : 2*side+2] {
 			for _, point := range points {
 				row[point] = 1
 			}
 		}
 		for d := 1; d < depth; d++ {
-			for _, point := range v.points {
-				for _, step := range v.around {
+			for _, point := range v.Points {
+				for _, step := range v.Around {
 					if row[point] == 0 && row[point+step] == d {
 						row[point] = d + 1
 					}
 				}
 			}
 		}
-		for i, point := range v.points {
+		for i, point := range v.Points {
 			if row[point] == 1 {
 				v.fixed[i][planeOnEdge+side] = full
 			}

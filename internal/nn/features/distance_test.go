@@ -1,4 +1,4 @@
-package nn
+package features
 
 import (
 	"math/rand/v2"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/nn/kernel"
 )
 
 // plainTwoDistance follows the definition: Black's distance from the top for
@@ -50,16 +51,27 @@ func plainTwoDistance(pos board.Position) map[board.Move]uint8 {
 }
 
 func TestTwoDistanceFollowsItsDefinition(t *testing.T) {
-	random, shape := rand.New(rand.NewPCG(6, 6)), mustShape(t, "hex", "7")
-	e := newEncoder(newView(shape, board.Black, false))
+	shape, err := board.ParseShape("hex", "7")
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(6, 6))
+	e := NewEncoder(shape, board.Black, false, kernel.Best())
 	for range 200 {
-		pos, stones := scatter(shape, random.IntN(22), random)
-		if e.load(stones, board.Black) != empty || len(winningCells(pos, board.Black)) > 0 {
+		pos, stones := board.New(shape), make([]board.Colour, shape.Cells())
+		for _, cell := range random.Perm(shape.Cells())[:random.IntN(22)] {
+			stones[cell] = pos.ToPlay()
+			_ = pos.Play(pos.ToPlay(), board.Move(cell))
+		}
+		if e.Load(stones) != board.None {
 			continue
 		}
-		e.distances.measure(e.view, &e.groups)
+		if wins, _ := e.WinningMoves(board.Black); wins > 0 {
+			continue
+		}
+		e.distances.measure(e.View, &e.groups)
 		for cell, want := range plainTwoDistance(pos) {
-			if got := e.distances.to[top][e.points[cell]]; got != want {
+			if got := e.distances.to[top][e.Points[cell]]; got != want {
 				t.Fatalf("%s is at %d, want %d\n%s", shape.Name(cell), got, want, pos)
 			}
 		}

@@ -1,4 +1,4 @@
-package nn
+package features
 
 import (
 	"math/bits"
@@ -45,7 +45,7 @@ func newDistances(points int) distances {
 }
 
 // measure fills d.to.
-func (d *distances) measure(v *view, g *groups) {
+func (d *distances) measure(v *View, g *groups) {
 	d.empty, d.touching = v.pointSet, [2]pointSet{}
 	for id := range int16(len(g.start) - 1) {
 		set := &d.liberties[id]
@@ -74,7 +74,7 @@ func (d *distances) unite(set, other *pointSet) {
 	}
 }
 
-func (d *distances) measureFrom(v *view, g *groups, edge int) {
+func (d *distances) measureFrom(v *View, g *groups, edge int) {
 	to, side, count := d.to[edge], edge/2, len(g.start)-1
 	copy(to, d.unreached)
 	copy(d.groupTo[:count], d.unreached)
@@ -92,7 +92,7 @@ func (d *distances) measureFrom(v *view, g *groups, edge int) {
 		if found == 0 {
 			break
 		}
-		d.reachAround(&front, uint(v.around[1]))
+		d.reachAround(&front, uint(v.Around[1]))
 		for i, word := range front[:d.words] {
 			for rest := word; rest != 0; rest &= rest - 1 {
 				to[i<<6+bits.TrailingZeros64(rest)] = distance
@@ -126,13 +126,13 @@ func (d *distances) reachAround(front *pointSet, stride uint) {
 }
 
 // reachAcross counts a point, once, for the other liberties of the groups near it.
-func (d *distances) reachAcross(v *view, from int32, near *neighbourGroups, distance uint8) {
+func (d *distances) reachAcross(v *View, from int32, near *neighbourGroups, distance uint8) {
 	for n, id := range near.ids[:near.count] {
 		switch d.groupHits[id] {
 		case 0:
 			d.groupHits[id] = 1
 			fresh := d.liberties[id]
-			for _, step := range &v.around {
+			for _, step := range &v.Around {
 				fresh.remove(from + step)
 			}
 			for i, word := range fresh[:d.words] {

@@ -1,0 +1,5 @@
+//go:build purego || !amd64
+
+package isa
+
+func detect() []Set { return nil }
