@@ -20,6 +20,9 @@ type Record struct {
 	SizeAssumed bool
 	// Ahead holds a link's moves after its cursor, which follow the main line.
 	Ahead []*Node
+	// Warnings say what the reader left out or doubts, each in one printable
+	// line. Whatever shows the game to a user shows these too.
+	Warnings []string
 }
 
 // Node is one step of a game: set-up, then a move, then a change of turn, each

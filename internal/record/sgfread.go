@@ -235,16 +235,3 @@ func nextMover(swap *Node) string {
 	}
 	return ""
 }
-
-// ParseMove reads a lower-case move, with the words that only records use.
-func ParseMove(shape *board.Shape, text string) (board.Move, error) {
-	switch {
-	case text == "forfeit":
-		return board.Resign, nil
-	case text == "swap" && shape.Rhombus() == shape:
-		return board.SwapPieces, nil
-	case text == "swap":
-		return board.SwapSides, nil
-	}
-	return shape.ParseMove(text)
-}
