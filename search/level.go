@@ -1,8 +1,11 @@
 package search
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"hexane/board"
@@ -11,7 +14,8 @@ import (
 // Level is how strongly a Searcher plays. The zero value is Max.
 type Level int
 
-// The levels, strongest first. Limits still bound the weaker ones.
+// The named levels, strongest first. [Ladder] gives the numbered ones. Limits
+// still bound every level.
 const (
 	Max    Level = iota // all that the limits allow
 	Hard                // about a second a move
@@ -21,13 +25,22 @@ const (
 
 var levelNames = []string{"max", "hard", "medium", "easy"}
 
-// String returns the name that [ParseLevel] reads.
-func (l Level) String() string { return nameOf(levelNames, int(l)) }
+// String returns the name or number that [ParseLevel] reads.
+func (l Level) String() string {
+	if _, numbered := l.rung(); numbered {
+		return strconv.Itoa(int(l-firstNumbered) + 1)
+	}
+	return nameOf(levelNames, int(l))
+}
 
-// ParseLevel reads "easy", "medium", "hard" or "max".
+// ParseLevel reads a number of the [Ladder], "easy", "medium", "hard" or "max".
 func ParseLevel(name string) (Level, error) {
-	i, err := indexOf(levelNames, "level", name)
-	return Level(i), err
+	for _, l := range append(Ladder(), Easy, Medium, Hard, Max) {
+		if strings.EqualFold(l.String(), name) {
+			return l, nil
+		}
+	}
+	return Max, fmt.Errorf("unknown level %.24q: want 1 to %d, easy, medium, hard or max", name, len(rungs))
 }
 
 // handicap is all that the search knows of a level. The zero value is Max.
@@ -40,6 +53,8 @@ type handicap struct {
 	// simulations and moveTime, unless 0, bound every search.
 	simulations int64
 	moveTime    time.Duration
+	// playouts, unless 0, replaces simulations in an analysis and without the network.
+	playouts int64
 
 	// At most one of the next two is set. Both come after taking a win in one,
 	// and neither is used in an analysis.
@@ -68,7 +83,8 @@ func (l Level) handicap() (handicap, bool) {
 		easy.guess = guessNearAStone
 		return easy, true
 	}
-	return handicap{}, false
+	r, numbered := l.rung()
+	return r.handicap(), numbered
 }
 
 // guessNearAStone picks a move at random, mostly next to a stone.

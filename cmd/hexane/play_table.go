@@ -43,7 +43,7 @@ func playActions() []playAction {
 		{"pass", "", "take Black, during Unlur's contract", func(t *table, _ context.Context, _ string) error { return t.move("pass") }},
 		{"hint", "", "ask what the engine would play", (*table).hint},
 		{"undo", "", "take back your last move", (*table).undo},
-		{"level", "NAME", "easy, medium, hard or max", (*table).setLevel},
+		{"level", "LEVEL", fmt.Sprintf("1 to %d, easy, medium, hard or max", len(search.Ladder())), (*table).setLevel},
 		{"save", "FILE", "write the game as SGF", func(t *table, _ context.Context, name string) error { return t.save(name) }},
 		{"board", "", "draw the board again", func(t *table, _ context.Context, _ string) error { t.show(); return nil }},
 		{"resign", "", "give up this game", func(t *table, _ context.Context, _ string) error { return t.move("resign") }},
