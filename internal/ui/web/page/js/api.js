@@ -5,19 +5,24 @@ import { notify } from './dom.js';
 // Refusal is the server's word on a request that trying again will not mend.
 export class Refusal extends Error {}
 
-const AWAY = 'hexane is not answering. Your game is safe in the address bar, and goes on when the server is back.';
+const AWAY = 'hexane is not answering. Your game is safe, and goes on when the server is back.';
 const BUSY = 'The engine is busy with other searches. Waiting for a turn…';
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-async function call(path, { body, signal, quiet, read = (response) => response.json() } = {}) {
+const announce = (state) => dispatchEvent(new CustomEvent('engine', { detail: state }));
+
+export async function call(path, { body, signal, quiet, read = (response) => response.json() } = {}) {
   let waited = false;
   try {
     for (;;) {
       let trouble = BUSY;
       try {
         const response = await fetch(`api/${path}`, { method: body === undefined ? 'GET' : 'POST', body, signal });
-        if (response.ok) return await read(response);
+        if (response.ok) {
+          announce('ready');
+          return await read(response);
+        }
         if (response.status !== 503) {
           const reply = await response.json().catch(() => ({}));
           throw new Refusal(reply.error ?? `the server answered ${response.status}`);
@@ -27,6 +32,7 @@ async function call(path, { body, signal, quiet, read = (response) => response.j
         trouble = AWAY;
       }
       signal?.throwIfAborted();
+      announce(trouble === AWAY ? 'away' : 'busy');
       if (!quiet) {
         waited = true;
         notify(trouble);
@@ -38,7 +44,7 @@ async function call(path, { body, signal, quiet, read = (response) => response.j
   }
 }
 
-const post = (path, request, options) => call(path, { body: JSON.stringify(request), ...options });
+export const post = (path, request, options) => call(path, { body: JSON.stringify(request), ...options });
 
 // report shows why a call failed, unless the page itself called it off.
 export function report(error) {
@@ -61,8 +67,8 @@ export const position = (request, signal) => post('position', request, { signal 
 
 export const move = (request, signal) => post('move', request, { signal });
 
-// analyze calls onResult with each result of a search as it arrives.
-export function analyze(request, { signal, quiet }, onResult) {
+// stream calls onResult with the newest result of a long call, each time more arrive.
+export function stream(path, request, { signal, quiet }, onResult) {
   const read = async (response) => {
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = '';
@@ -76,9 +82,11 @@ export function analyze(request, { signal, quiet }, onResult) {
       onResult(result);
     }
   };
-  return post('analyze', request, { signal, quiet, read });
+  return post(path, request, { signal, quiet, read });
 }
 
-export const importRecord = (body, query) => call(`import?${new URLSearchParams(query)}`, { body });
+export const analyze = (...args) => stream('analyze', ...args);
+
+export const importRecord = (body, query, signal) => call(`import?${new URLSearchParams(query)}`, { body, signal });
 
 export const sgf = (record) => post('sgf', record, { read: (response) => response.blob() });
