@@ -76,14 +76,21 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (
 	}
 	inner := dfpn.Limits{Nodes: limits.Nodes, Interval: limits.Interval}
 	if limits.Progress != nil {
-		inner.Progress = func(r dfpn.Result) { limits.Progress(Result(r)) }
+		inner.Progress = func(r dfpn.Result) { limits.Progress(public(r)) }
 	}
 	method := (*dfpn.Solver)(s).Solve
 	if limits.All {
 		method = (*dfpn.Solver)(s).SolveAll
 	}
 	if limits.Swap {
-		return Result(dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, inner) })), nil
+		return public(dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, inner) })), nil
 	}
-	return Result(method(ctx, pos, inner)), nil
+	return public(method(ctx, pos, inner)), nil
+}
+
+func public(r dfpn.Result) Result {
+	return Result{
+		Winner: r.Winner, Move: r.Move, PV: r.PV, Winning: r.Winning, Losing: r.Losing, Unsolved: r.Unsolved,
+		Nodes: r.Nodes, Elapsed: r.Elapsed,
+	}
 }

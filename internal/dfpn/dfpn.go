@@ -13,6 +13,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/knowledge/cellset"
+	"hexane/internal/support/memory"
 )
 
 // Options configure a Solver.
@@ -70,8 +71,11 @@ type Result struct {
 	// Winning, Losing and Unsolved share out the legal moves, in order of cell.
 	// Solve stops at one winning move, and its progress leaves all three empty.
 	Winning, Losing, Unsolved []board.Move
-	Nodes                     int64
-	Elapsed                   time.Duration
+	// ToWin and ToLose are the proof numbers of a position that Solve has left
+	// unknown. They grow with the work left to prove that the mover wins, and loses.
+	ToWin, ToLose int
+	Nodes         int64
+	Elapsed       time.Duration
 }
 
 // Solver solves positions of any shape, one at a time, and keeps its table
@@ -91,7 +95,7 @@ func New(options Options) *Solver {
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
 	if options.Memory <= 0 {
-		options.Memory = 1 << 30
+		options.Memory = memory.Default
 	}
 	return &Solver{options: options}
 }
@@ -104,12 +108,15 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 	}
 	var once sync.Once
 	var root node
+	var open numbers
 	r.execute(func(w *worker) {
 		w.game.load(pos)
 		for !r.stopped.Load() {
 			if n := w.solve(math.MaxInt32); n.solved() {
 				r.stopped.Store(true)
 				once.Do(func() { root = node{numbers: n.numbers, best: n.best} })
+			} else if w == r.workers[0] {
+				open = n.numbers
 			}
 		}
 	})
@@ -124,6 +131,8 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 	case lost:
 		result.Winner, result.Losing, result.Unsolved = pos.ToPlay().Opponent(), result.Unsolved, nil
 		s.addLine(&result, pos, fromCell(s.shape, root.best))
+	default:
+		result.ToWin, result.ToLose = int(open.win), int(open.lose)
 	}
 	return result
 }
@@ -201,7 +210,7 @@ func (s *Solver) addLine(result *Result, pos board.Position, move board.Move) {
 	// can fill it in differently.
 	if line := s.workers[0].line(pos); len(line) > 0 && line[0] == move {
 		result.PV = line
-	} else if next := after(pos, move); next.Winner() == board.None {
+	} else if next := pos.After(move); next.Winner() == board.None {
 		result.PV = append(result.PV, s.workers[0].line(next)...)
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func TestNodeBudgetRepeatsAndResumes(t *testing.T) {
-	pos := after(board.New(mustShape(t, "hex", "6")), 13)
+	pos := board.New(mustShape(t, "hex", "6")).After(13)
 	run := func() (results []Result) {
 		solver := New(Options{Threads: 1})
 		for len(results) == 0 || results[len(results)-1].Winner == board.None {
@@ -104,11 +104,11 @@ func TestContract(t *testing.T) {
 	shape := mustShape(t, "unlur", "4")
 	solver, pos := New(Options{Threads: 1}), board.New(shape)
 	for len(pos.Legal()) > 2 {
-		pos = after(pos, pos.Legal()[0])
+		pos = pos.After(pos.Legal()[0])
 	}
 	all := solver.SolveAll(t.Context(), pos, Limits{})
 	for _, m := range pos.Legal() {
-		next := after(pos, m)
+		next := pos.After(m)
 		wins := New(Options{Threads: 1}).Solve(t.Context(), next, Limits{}).Winner != next.ToPlay()
 		if wins != slices.Contains(all.Winning, m) {
 			t.Errorf("%s wins: %v, but the winning moves are %v", shape.Name(m), wins, all.Winning)
@@ -125,7 +125,7 @@ func TestUnderSwap(t *testing.T) {
 		empty, reference := board.New(mustShape(t, "hex", size)), brute.Solver{}
 		var winning []board.Move
 		for _, m := range empty.Legal() {
-			pos := after(empty, m)
+			pos := empty.After(m)
 			r := UnderSwap(pos, func() Result { return New(Options{Threads: 1}).Solve(t.Context(), pos, Limits{}) })
 			if pos.Winner() != board.None {
 				winning = append(winning, m)
@@ -185,7 +185,7 @@ func TestProofsPassBothWays(t *testing.T) {
 			t.Fatalf("an empty table says that %v wins", found)
 		}
 		for _, m := range pos.Legal() {
-			if next := after(pos, m); next.Winner() == board.None {
+			if next := pos.After(m); next.Winner() == board.None {
 				move := append(reference.Winning(next), board.NoMove)[0]
 				proofs.Add(knowledge.Stones(nil, next), next.ToPlay(), reference.Winner(next), move)
 				if solver.Solve(t.Context(), next, Limits{}).Nodes == 0 {

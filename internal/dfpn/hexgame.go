@@ -2,12 +2,12 @@ package dfpn
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/knowledge/cellset"
 	"hexane/internal/knowledge/inferior"
+	"hexane/internal/support/zobrist"
 )
 
 // hexGame is a game that is Hex on its grid. Its positions are filled in, so
@@ -18,8 +18,6 @@ type hexGame struct {
 	board    *inferior.Board
 	order    Order
 	toPlay   board.Colour
-	// codes are the Zobrist codes by cell and colour.
-	codes [][3]uint64
 	// path has the loaded position and each move since.
 	path   []step
 	stones []board.Colour
@@ -33,19 +31,12 @@ type step struct {
 	from int
 }
 
-const whiteToPlay = 0x9e3779b97f4a7c15
-
 func newHexGame(shape *board.Shape, order Order) *hexGame {
 	analyser := knowledge.New(shape)
-	g := &hexGame{
+	return &hexGame{
 		shape: shape, analyser: analyser, board: analyser.Board(), order: order,
-		codes: make([][3]uint64, shape.Cells()), scores: make([]float32, shape.Cells()),
+		scores: make([]float32, shape.Cells()),
 	}
-	random := rand.NewPCG(1, 2)
-	for cell := range g.codes {
-		g.codes[cell] = [3]uint64{board.Black: random.Uint64(), board.White: random.Uint64()}
-	}
-	return g
 }
 
 func (g *hexGame) load(pos board.Position) {
@@ -57,14 +48,7 @@ func (g *hexGame) loadStones(stones []board.Colour, toPlay board.Colour) {
 	g.toPlay = toPlay
 	g.board.Load(stones)
 	g.board.Fill()
-	key := uint64(1)
-	if g.toPlay == board.White {
-		key ^= whiteToPlay
-	}
-	for cell, c := range g.board.Stones() {
-		key ^= g.codes[cell][c]
-	}
-	g.path = append(g.path[:0], step{key, 0})
+	g.path = append(g.path[:0], step{zobrist.Stones(g.board.Stones()) ^ zobrist.Turn(toPlay), 0})
 }
 
 func (g *hexGame) key() uint64 { return g.path[len(g.path)-1].key }
@@ -73,7 +57,7 @@ func (g *hexGame) play(m board.Move) {
 	from := len(g.board.Changes())
 	g.board.Play(m, g.toPlay)
 	g.toPlay = g.toPlay.Opponent()
-	g.push(g.key()^whiteToPlay, from)
+	g.push(g.key()^zobrist.Turn(board.Black)^zobrist.Turn(board.White), from)
 }
 
 func (g *hexGame) undo() {
@@ -84,7 +68,7 @@ func (g *hexGame) undo() {
 // push makes a step of the board's changes from an index on.
 func (g *hexGame) push(key uint64, from int) {
 	for _, change := range g.board.Changes()[from:] {
-		key ^= g.codes[change.Cell][change.Colour]
+		key ^= zobrist.Stone(change.Cell, change.Colour)
 	}
 	g.path = append(g.path, step{key, from})
 }

@@ -8,16 +8,15 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/support/deadline"
 )
 
 // run is what the workers of one call share.
 type run struct {
-	ctx    context.Context
-	pos    board.Position
-	limits Limits
-	began  time.Time
-	// deadline is the context's, or zero.
-	deadline   time.Time
+	ctx        context.Context
+	pos        board.Position
+	limits     Limits
+	began      time.Time
 	nextReport time.Time
 	// workers starts with the one that runs on the caller's goroutine.
 	workers []*worker
@@ -33,7 +32,6 @@ type run struct {
 
 func newRun(ctx context.Context, pos board.Position, limits Limits, workers []*worker) *run {
 	r := &run{ctx: ctx, pos: pos, limits: limits, began: time.Now(), workers: workers}
-	r.deadline, _ = ctx.Deadline()
 	r.limits.Interval = cmp.Or(max(limits.Interval, 0), 100*time.Millisecond)
 	r.nextReport = r.began.Add(r.limits.Interval)
 	return r
@@ -50,10 +48,9 @@ func (r *run) count() {
 // progress. It reads the clock, because under WebAssembly no timer fires while
 // a worker runs.
 func (r *run) poll(w *worker) {
-	now := time.Now()
-	if r.ctx.Err() != nil || !r.deadline.IsZero() && !now.Before(r.deadline) {
+	if deadline.Passed(r.ctx) {
 		r.stopped.Store(true)
-	} else if w == r.workers[0] && r.limits.Progress != nil && !now.Before(r.nextReport) {
+	} else if w == r.workers[0] && r.limits.Progress != nil && !time.Now().Before(r.nextReport) {
 		r.limits.Progress(r.result())
 		r.nextReport = time.Now().Add(r.limits.Interval)
 	}

@@ -28,7 +28,7 @@ func check(t *testing.T, solver *Solver, reference brute.Solver, pos board.Posit
 		}
 		line, wins := pos, winner == pos.ToPlay()
 		for _, m := range result.PV {
-			if line, wins = brute.After(line, m), !wins; reference.Wins(line) != wins {
+			if line, wins = line.After(m), !wins; reference.Wins(line) != wins {
 				t.Fatalf("%v to play\n%v\nthe line %v throws the win away", pos.ToPlay(), pos, result.PV)
 			}
 		}
@@ -66,7 +66,7 @@ func TestHexAgreesWithBruteForce(t *testing.T) {
 		for range (*positions + len(shapes) - 1) / len(shapes) {
 			pos, reference := brute.Random(random, shape, 3+random.IntN(7)), brute.Solver{}
 			for len(pos.Legal()) > 10 { // a thin board can have many cells that end the game
-				pos = brute.After(pos, pos.Legal()[0])
+				pos = pos.After(pos.Legal()[0])
 			}
 			if pos.Winner() == board.None {
 				check(t, solver, reference, pos)
@@ -112,7 +112,7 @@ func TestADecidedGameIsConverted(t *testing.T) {
 			pos := board.New(shape)
 			known := analyse(pos)
 			for ; known.Winner == board.None; known = analyse(pos) {
-				pos = after(pos, known.Moves[random.IntN(len(known.Moves))])
+				pos = pos.After(known.Moves[random.IntN(len(known.Moves))])
 			}
 			winner := known.Winner
 			for pos.Winner() == board.None {
@@ -125,7 +125,7 @@ func TestADecidedGameIsConverted(t *testing.T) {
 				} else if game%4 > 0 {
 					moves = analyse(pos).Moves
 				}
-				pos = after(pos, moves[random.IntN(len(moves))])
+				pos = pos.After(moves[random.IntN(len(moves))])
 			}
 			if pos.Winner() != winner {
 				t.Fatalf("%v was said to win\n%v", winner, pos)

@@ -44,7 +44,7 @@ func newSurvey(pos board.Position) *survey {
 		for _, image := range s.symmetries {
 			o.twin = o.twin || m.IsCell() && image[m] < m
 		}
-		if winner := after(s.pos, m).Winner(); winner == pos.ToPlay() {
+		if winner := s.pos.After(m).Winner(); winner == pos.ToPlay() {
 			o.numbers = lost
 		} else if winner != board.None {
 			o.numbers = won
@@ -61,7 +61,7 @@ func (s *survey) work(w *worker) {
 			w.run.stopped.Store(true)
 			return
 		}
-		w.game.load(after(s.pos, o.move))
+		w.game.load(s.pos.After(o.move))
 		start := w.nodes
 		n := w.solve(slice)
 		if n.numbers == won {

@@ -14,7 +14,7 @@ func UnderSwap(pos board.Position, solve func() Result) Result {
 		// Whoever may swap takes the winning side, unless the game is over by then.
 		r := Result{Winner: mover.Opponent(), Move: pos.Legal()[0]}
 		for _, m := range pos.Legal() {
-			if after(pos, m).Winner() == mover {
+			if pos.After(m).Winner() == mover {
 				r.Winner, r.Move, r.Winning = mover, m, append(r.Winning, m)
 			} else {
 				r.Losing = append(r.Losing, m)
@@ -27,10 +27,7 @@ func UnderSwap(pos board.Position, solve func() Result) Result {
 	if !pos.CanSwap() || pos.Winner() != board.None {
 		return r
 	}
-	swap := board.SwapSides
-	if columns, rows := shape.Grid(); shape.Rhombus() == shape && columns == rows {
-		swap = board.SwapPieces
-	}
+	swap := shape.SwapMove()
 	switch r.Winner {
 	case mover:
 		r.Losing = slices.Insert(r.Losing, 0, swap)
@@ -40,10 +37,4 @@ func UnderSwap(pos board.Position, solve func() Result) Result {
 		r.Unsolved = slices.Insert(r.Unsolved, 0, swap)
 	}
 	return r
-}
-
-// after returns the position after a legal move.
-func after(pos board.Position, m board.Move) board.Position {
-	_ = pos.Play(pos.ToPlay(), m)
-	return pos
 }

@@ -5,6 +5,7 @@ package knowledge
 import (
 	"hexane/board"
 	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/route"
 	"hexane/internal/knowledge/vc"
 )
 
@@ -58,7 +59,7 @@ type Analyser struct {
 	result    Result
 	// marks has, by cell, why Examine pruned a move.
 	marks  []Mark
-	router router
+	routes *route.Finder
 	ranker ranker
 }
 
@@ -71,7 +72,7 @@ func New(shape *board.Shape) *Analyser {
 	return &Analyser{
 		shape: shape, board: inferior.NewBoard(shape),
 		searchers: [3]*vc.Searcher{board.Black: vc.New(shape), board.White: vc.New(shape)},
-		marks:     make([]Mark, shape.Cells()), ranker: newRanker(shape), router: newRouter(shape),
+		marks:     make([]Mark, shape.Cells()), ranker: newRanker(shape), routes: route.New(shape),
 	}
 }
 

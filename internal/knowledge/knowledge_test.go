@@ -40,7 +40,7 @@ func playOut(random *rand.Rand, shape *board.Shape) []board.Position {
 			SortMoves(choices, scores)
 			choices = choices[:min(len(choices), 2)]
 		}
-		game = append(game, brute.After(pos, choices[random.IntN(len(choices))]))
+		game = append(game, pos.After(choices[random.IntN(len(choices))]))
 	}
 }
 

@@ -98,6 +98,6 @@ func playGame(random *rand.Rand, analyser *knowledge.Analyser, shape *board.Shap
 			knowledge.SortMoves(moves, scores)
 			move = moves[0]
 		}
-		_ = pos.Play(pos.ToPlay(), move) // it is legal
+		pos = pos.After(move)
 	}
 }

@@ -1,5 +1,5 @@
 // Package brute solves small positions by trying every move. It is the
-// reference for the tests of the solver, and knows nothing but the rules.
+// reference for the tests of the solver and of the trees, and knows nothing but the rules.
 package brute
 
 import (
@@ -20,7 +20,7 @@ func (s Solver) Wins(pos board.Position) bool {
 	wins, known := s[pos.Hash()]
 	if !known {
 		for _, m := range pos.Legal() {
-			if wins = !s.Wins(After(pos, m)); wins {
+			if wins = !s.Wins(pos.After(m)); wins {
 				break
 			}
 		}
@@ -41,19 +41,11 @@ func (s Solver) Winner(pos board.Position) board.Colour {
 func (s Solver) Winning(pos board.Position) []board.Move {
 	var moves []board.Move
 	for _, m := range pos.Legal() {
-		if !s.Wins(After(pos, m)) {
+		if !s.Wins(pos.After(m)) {
 			moves = append(moves, m)
 		}
 	}
 	return moves
-}
-
-// After returns the position after a legal move.
-func After(pos board.Position, m board.Move) board.Position {
-	if err := pos.Play(pos.ToPlay(), m); err != nil {
-		panic(err)
-	}
-	return pos
 }
 
 // Random returns a position that is not over, past any contract, with random
@@ -61,7 +53,7 @@ func After(pos board.Position, m board.Move) board.Position {
 func Random(random *rand.Rand, shape *board.Shape, empty int) board.Position {
 	pos := board.New(shape)
 	if pos.InContract() {
-		pos = After(pos, board.Pass)
+		pos = pos.After(board.Pass)
 	}
 	colour := func() board.Colour { return board.Black + board.Colour(random.IntN(2)) }
 	left := shape.Cells()
