@@ -48,7 +48,7 @@ func FuzzCommands(f *testing.F) {
 			state := func() [4]any {
 				listed, _ := paramCommand(hexaneParams)(s, request{})
 				left, _ := s.timeLeft(request{})
-				return [4]any{s.game.Position(), s.game.TimeControl(), s.wishes, listed + left}
+				return [4]any{s.game.Position(), s.game.TimeControl(), s.preferences, listed + left}
 			}
 			before := state()
 			req.ctx = stopped

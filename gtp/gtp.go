@@ -82,7 +82,7 @@ type session struct {
 	// fail ends the session, and with it any search.
 	fail context.CancelCauseFunc
 
-	wishes
+	preferences
 	// hexGui is set once the client asks for HexGui's menu.
 	hexGui bool
 	// streaming means that the present reply's "=" has been sent already.
@@ -90,8 +90,8 @@ type session struct {
 	quitting  bool
 }
 
-// wishes are the client's settings that are not the game's.
-type wishes struct {
+// preferences are the client's settings that are not the game's.
+type preferences struct {
 	// liveGfx and solveGfx ask for live graphics while the engine chooses a
 	// move, and while it solves.
 	liveGfx, solveGfx bool

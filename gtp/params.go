@@ -13,6 +13,7 @@ import (
 
 	"hexane/internal/game"
 	"hexane/internal/mcts/tuning"
+	"hexane/internal/support/memory"
 	"hexane/search"
 )
 
@@ -28,7 +29,7 @@ func init() {
 // settings is a draft of all that the param commands can change.
 type settings struct {
 	game.Settings
-	wishes
+	preferences
 	control game.TimeControl
 }
 
@@ -105,7 +106,7 @@ func (v *settings) threadsParam(name string) param {
 
 func (v *settings) memoryParam(name string) param {
 	return field(name, "string", &v.Search.Memory, game.ParseMemory, func(bytes int64) string {
-		return strconv.FormatInt(cmp.Or(bytes, 1<<30), 10)
+		return strconv.FormatInt(cmp.Or(bytes, memory.Default), 10)
 	})
 }
 
@@ -205,7 +206,7 @@ func (v *settings) tuningParam(constant tuning.Constant) param {
 // paramCommand makes a command that lists a table, shows one entry or sets one.
 func paramCommand(table func(*settings) []param) func(*session, request) (string, error) {
 	return func(s *session, req request) (string, error) {
-		draft := settings{s.game.Settings(), s.wishes, s.game.TimeControl()}
+		draft := settings{s.game.Settings(), s.preferences, s.game.TimeControl()}
 		params := table(&draft)
 		if len(req.args) == 0 {
 			var lines []string
@@ -242,8 +243,11 @@ func (s *session) adopt(draft settings) error {
 	if _, err := tuning.New(draft.Search.Tuning); err != nil {
 		return err
 	}
+	if draft.Search.Memory != s.game.Settings().Search.Memory {
+		memory.BoundChanged(draft.Search.Memory)
+	}
 	s.game.Configure(draft.Settings)
-	s.wishes = draft.wishes
+	s.preferences = draft.preferences
 	if draft.control != s.game.TimeControl() {
 		s.game.SetTimeControl(draft.control)
 	}

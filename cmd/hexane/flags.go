@@ -8,11 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 	"github.com/spf13/pflag"
 
 	"hexane/board"
 	"hexane/internal/game"
+	"hexane/internal/support/memory"
 	"hexane/search"
 )
 
@@ -54,7 +56,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.DurationVar(&f.moveTime, "move-time", 3*time.Second, "time for a move when no clock is set")
 	flags.IntVar(&f.playouts, "playouts", 0, "search this many playouts instead of for a time")
 	flags.IntVar(&f.threads, "threads", 0, "search threads (default: all CPUs)")
-	flags.StringVar(&f.memory, "memory", "1GiB", "hard bound on tree and tables")
+	flags.StringVar(&f.memory, "memory", strings.ReplaceAll(humanize.IBytesN(memory.Default, 1), " ", ""), "hard bound on tree and tables")
 	flags.Uint64Var(&f.seed, "seed", 0, "random seed; with one thread and --playouts, runs repeat exactly")
 	flags.StringVar(&f.evaluator, "evaluator", "auto", "net, playouts, or auto for the stronger on the board")
 	flags.StringVar(&f.net, "net", "", "network file to use instead of the built-in one")
@@ -89,6 +91,7 @@ func (f *engineFlags) options() (search.Options, error) {
 	case f.net != "":
 		options.Network, err = search.LoadNetwork(f.net)
 	}
+	memory.LimitProcess(options.Memory)
 	return options, err
 }
 

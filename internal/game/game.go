@@ -11,12 +11,6 @@ import (
 	"hexane/search"
 )
 
-// Ply is one move and the colour that made it.
-type Ply struct {
-	Colour board.Colour
-	Move   board.Move
-}
-
 // Game is not safe for concurrent use. A method that fails changes nothing.
 // With Settings.Ponder, call [Game.Rest] when done with it.
 type Game struct {
@@ -67,18 +61,6 @@ func (g *Game) Start() board.Position {
 		return g.pos
 	}
 	return g.past[0].pos
-}
-
-// History returns the moves since [Game.Start]. After SwapPieces on an uneven
-// board, cells are those of the transposed shape.
-func (g *Game) History() []Ply {
-	plies := make([]Ply, len(g.past))
-	after := g.pos
-	for i := len(plies) - 1; i >= 0; i-- {
-		plies[i].Colour, plies[i].Move = after.Last()
-		after = g.past[i].pos
-	}
-	return plies
 }
 
 // Winner returns who has won, on the board or because the other has just

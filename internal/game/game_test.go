@@ -1,7 +1,6 @@
 package game
 
 import (
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -41,13 +40,12 @@ func play(t *testing.T, g *Game, c board.Colour, name string) {
 	must(t, g.Play(c, m))
 }
 
-func TestHistorySurvivesAReset(t *testing.T) {
+func TestUndoSurvivesAReset(t *testing.T) {
 	g := newGame(t, "hex", "3", "b1 swap c3 pass", Settings{})
-	want := []Ply{{black, 1}, {white, board.SwapPieces}, {black, 8}, {white, board.Pass}}
 	copied := New(g.Position(), Settings{})
-	for i := len(want); i > 0; i-- {
-		if got := copied.History(); !reflect.DeepEqual(got, want[:i]) || copied.Start() != g.Start() {
-			t.Fatalf("history %v, want %v", got, want[:i])
+	for _, want := range []board.Move{board.Pass, 8, board.SwapPieces, 1} {
+		if _, last := copied.Position().Last(); last != want || copied.Start() != g.Start() {
+			t.Fatalf("the last move is %d, want %d", last, want)
 		}
 		must(t, copied.Undo())
 	}
@@ -62,7 +60,7 @@ func TestPlayAllIsAllOrNone(t *testing.T) {
 	if i, err := g.PlayAll([]string{"b1", "c1", "a1"}); i != 2 || err == nil {
 		t.Errorf("fault at %d: %v", i, err)
 	}
-	if g.Position() != before || len(g.History()) != 1 {
+	if g.Position() != before || len(g.past) != 1 {
 		t.Errorf("the game changed:\n%s", g.Position())
 	}
 }
@@ -83,7 +81,9 @@ func TestTheNextMoverSettlesASwap(t *testing.T) {
 		}
 		play(t, g, c.next, "c3")
 		sides := c.want == board.SwapSides
-		if got := g.History()[1].Move; got != c.want || (g.ColourOf(black) == white) != sides || (g.Position().Shape().Size() == "5x3") != sides {
+		swapped := g.Position()
+		must(t, swapped.Undo())
+		if _, got := swapped.Last(); got != c.want || (g.ColourOf(black) == white) != sides || (g.Position().Shape().Size() == "5x3") != sides {
 			t.Errorf("%v: the swap was %d\n%s", c, got, g.Position())
 		}
 	}

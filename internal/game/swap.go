@@ -36,21 +36,15 @@ func ParseDialect(name string) (Dialect, error) {
 	return Auto, fmt.Errorf("unknown swap dialect %+.24q: want auto or mohex", name)
 }
 
-// SwapFor returns the usual form of swap: SwapPieces on square Hex boards and
-// SwapSides elsewhere.
-func SwapFor(shape *board.Shape) board.Move {
-	if columns, rows := shape.Grid(); columns == rows && shape.Rhombus() == shape {
-		return board.SwapPieces
-	}
-	return board.SwapSides
-}
+// SwapFor returns shape.SwapMove().
+func SwapFor(shape *board.Shape) board.Move { return shape.SwapMove() }
 
 // Swap returns the swap as the engine names it, on this board and in this dialect.
 func (g *Game) Swap() board.Move {
 	if g.settings.Dialect == MoHex {
 		return board.SwapPieces
 	}
-	return SwapFor(g.pos.Shape())
+	return g.pos.Shape().SwapMove()
 }
 
 // CanSwap reports whether the swap rule is on and lets the side to move swap.
@@ -60,7 +54,7 @@ func swapIsOpen(pos board.Position) bool {
 	mover, _ := pos.Last()
 	// A lone white stone is how a client that replays the stones shows a
 	// swap-pieces, which must not be swapped back.
-	mirrored := mover == board.White && SwapFor(pos.Shape()) == board.SwapPieces
+	mirrored := mover == board.White && pos.Shape().SwapMove() == board.SwapPieces
 	return pos.CanSwap() && pos.ToPlay() != mover && !mirrored
 }
 

@@ -62,10 +62,7 @@ func (p *player) swapsLikeMoHex() bool { return p.SwapDialect == MoHex || p.Pres
 // readMove turns a reply to genmove into a move on the referee's board.
 func (p *player) readMove(shape *board.Shape, reply string) (board.Move, error) {
 	if strings.EqualFold(reply, "swap") {
-		reply = "swap-sides"
-		if columns, rows := shape.Grid(); shape.Rhombus() == shape && columns == rows {
-			reply = "swap-pieces"
-		}
+		reply = shape.Name(shape.SwapMove())
 	}
 	seen := p.engineShape(shape)
 	move, err := seen.ParseMove(reply)

@@ -155,7 +155,7 @@ func (g *generator) key(cells []board.Move) uint64 {
 	for _, image := range g.shape.Symmetries() {
 		pos := board.New(g.shape)
 		for _, cell := range cells {
-			_ = pos.Play(pos.ToPlay(), image[cell]) // draw gives empty, open cells
+			pos = pos.After(image[cell])
 		}
 		least = min(least, pos.Hash())
 	}
