@@ -33,7 +33,7 @@ func storeChunk(vectors [4]reg.VecVirtual, param string) {
 }
 
 func pool() {
-	TEXT("poolAVX2", NOSPLIT, "func(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)")
+	TEXT("poolVector", NOSPLIT, "func(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)")
 	Pragma("noescape")
 	in, sums, most := Load(Param("in"), GP64()), chunkOfZeros(), YMM()
 	zero(most)
@@ -54,7 +54,7 @@ func pool() {
 }
 
 func weigh() {
-	TEXT("weighAVX2", NOSPLIT, "func(sums *[32]float32, in []float32, weights *float32)")
+	TEXT("weighVector", NOSPLIT, "func(sums *[32]float32, in []float32, weights *float32)")
 	Pragma("noescape")
 	weights, sums := Mem{Base: Load(Param("weights"), GP64())}, chunkOfZeros()
 	eachWord("in", func(input Mem) {

@@ -52,7 +52,7 @@ func eachPoint(param string, body func(at reg.Register)) {
 }
 
 func sweep() {
-	TEXT("sweepAVX2", NOSPLIT, "func(reached, ours *uint64, order []int32, from *int32) bool")
+	TEXT("sweepVector", NOSPLIT, "func(reached, ours *uint64, order []int32, from *int32) bool")
 	Pragma("noescape")
 	reached, ours := Load(Param("reached"), GP64()), Load(Param("ours"), GP64())
 	bases := neighbours(reached, "from", 3)
@@ -85,7 +85,7 @@ func sweep() {
 }
 
 func count() {
-	TEXT("countAVX2", NOSPLIT, "func(tallies *uint16, reached *uint64, points []int32, around *int32)")
+	TEXT("countVector", NOSPLIT, "func(tallies *uint16, reached *uint64, points []int32, around *int32)")
 	Pragma("noescape")
 	const counts, tallyBytes = 7, 16
 	scratch := AllocLocal(counts * laneBytes)

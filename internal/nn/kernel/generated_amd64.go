@@ -14,13 +14,13 @@ func convolveAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *fl
 func convolveLightAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
 
 //go:noescape
-func poolAVX2(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
+func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 
 //go:noescape
-func weighAVX2(sums *[32]float32, in []float32, weights *float32)
+func weighVector(sums *[32]float32, in []float32, weights *float32)
 
 //go:noescape
-func sweepAVX2(reached *uint64, ours *uint64, order []int32, from *int32) bool
+func sweepVector(reached *uint64, ours *uint64, order []int32, from *int32) bool
 
 //go:noescape
-func countAVX2(tallies *uint16, reached *uint64, points []int32, around *int32)
+func countVector(tallies *uint16, reached *uint64, points []int32, around *int32)

@@ -1691,9 +1691,9 @@ tap:
 	VZEROUPPER
 	RET
 
-// func poolAVX2(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
+// func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 // Requires: AVX, AVX2
-TEXT ·poolAVX2(SB), NOSPLIT, $0-48
+TEXT ·poolVector(SB), NOSPLIT, $0-48
 	MOVQ  in+16(FP), AX
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
@@ -1727,9 +1727,9 @@ item:
 	VZEROUPPER
 	RET
 
-// func weighAVX2(sums *[32]float32, in []float32, weights *float32)
+// func weighVector(sums *[32]float32, in []float32, weights *float32)
 // Requires: AVX, AVX2
-TEXT ·weighAVX2(SB), NOSPLIT, $0-40
+TEXT ·weighVector(SB), NOSPLIT, $0-40
 	MOVQ  weights+32(FP), AX
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
@@ -1760,9 +1760,9 @@ item:
 	VZEROUPPER
 	RET
 
-// func sweepAVX2(reached *uint64, ours *uint64, order []int32, from *int32) bool
+// func sweepVector(reached *uint64, ours *uint64, order []int32, from *int32) bool
 // Requires: AVX, AVX2
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-49
+TEXT ·sweepVector(SB), NOSPLIT, $0-49
 	MOVQ    reached+0(FP), AX
 	MOVQ    ours+8(FP), CX
 	MOVQ    from+40(FP), DX
@@ -1828,9 +1828,9 @@ item:
 	VZEROUPPER
 	RET
 
-// func countAVX2(tallies *uint16, reached *uint64, points []int32, around *int32)
+// func countVector(tallies *uint16, reached *uint64, points []int32, around *int32)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·countAVX2(SB), NOSPLIT, $224-48
+TEXT ·countVector(SB), NOSPLIT, $224-48
 	MOVQ    tallies+0(FP), AX
 	MOVQ    reached+8(FP), CX
 	MOVQ    around+40(FP), DX

@@ -9,6 +9,9 @@ import (
 	"hexane/internal/support/isa"
 )
 
+//go:generate go run -C ../../../asm ./nn -out ../internal/nn/kernel/generated_amd64.s -stubs ../internal/nn/kernel/generated_amd64.go -pkg kernel
+//go:generate go run -C ../../../asm ./neon -pkg kernel -out ../internal/nn/kernel/generated_arm64
+
 const (
 	// Chunk is the number of channels, and Tile of cells, that kernels take at once.
 	Chunk = 32
@@ -87,7 +90,7 @@ func (l *Lanes) Count() int {
 const Floods = 4
 
 // Tally counts the lanes in which a point is next to each flood, and then to the
-// combinations below.
+// combinations below. The last place stays zero.
 type Tally [8]uint16
 
 // The later counts of a Tally.

@@ -14,6 +14,10 @@ const (
 	Go         Set = "go"
 	AVX2       Set = "avx2"
 	AVX512VNNI Set = "avx512-vnni"
+	NEON       Set = "neon"
+	NEONDot    Set = "neon-dot"
+	// WasmSIMD needs the build tag wasmsimd, and a host that links in the kernels.
+	WasmSIMD Set = "wasm-simd"
 )
 
 // Usable lists the sets that this build can run here, fastest first.

@@ -8,6 +8,9 @@ import (
 	"hexane/internal/support/isa"
 )
 
+//go:generate go run -C ../../../../asm ./simd -out ../internal/mcts/uct/simd/generated_amd64.s -stubs ../internal/mcts/uct/simd/generated_amd64.go -pkg simd
+//go:generate go run -C ../../../../asm ./neon -pkg simd -out ../internal/mcts/uct/simd/generated_arm64
+
 var useVectors = isa.Has(vectorSet)
 
 // Kernel names the code in use.

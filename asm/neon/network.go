@@ -1,0 +1,249 @@
+package main
+
+// A chunk of 32 channels, at 32 bits each, fills this many registers.
+const chunk vector = 8
+
+func network() {
+	convolve("convolveDot", 3, tapByDot)
+	convolve("convolveNEON", 2, tapByPairs)
+	pool()
+	weigh()
+	sweep()
+	count()
+}
+
+// convolve keeps the totals of so many cells in the first registers. addTap adds
+// a tap's products to them, and moves the pointer to the weights past that tap.
+func convolve(name string, cells vector, addTap func(inputs []pointer, weights pointer)) {
+	function(name, "(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, "+
+		"residual, sums *float32, residualStep, sumsStep int)", 120)
+	arguments("in+0", "out+8", "cells_base+40", "cells_len+48", "residual+88", "sums+96", "residualStep+104", "sumsStep+112")
+	const in, out, cell, cellsLeft, residual, sums, residualStep, sumsStep pointer = 0, 1, 2, 3, 4, 5, 6, 7
+	const weights, tap, tapsLeft, at pointer = 8, 9, 10, 11
+	offsets, inputs := []pointer{12, 13, 14}[:cells], []pointer{19, 20, 21}[:cells]
+	const free vector = 24
+
+	// Loads and stores move on by themselves; a step of 0 has to take that back.
+	for _, step := range []pointer{residualStep, sumsStep} {
+		emit("SUB $1, %v", step)
+		emit("MOVD $%d, %v", cells*chunk*vectorBytes, at)
+		emit("MUL %v, %v", at, step)
+	}
+	loop("tile", cellsLeft, int(cells), func() {
+		for _, offset := range offsets {
+			emit("MOVW.P 4(%v), %v", cell, offset)
+		}
+		zero.across(cells*chunk, 0)
+		emit("MOVD weights+16(FP), %v", weights)
+		emit("MOVD taps_base+64(FP), %v", tap)
+		emit("MOVD taps_len+72(FP), %v", tapsLeft)
+		loop("tap", tapsLeft, 1, func() {
+			emit("MOVW.P 4(%v), %v", tap, at)
+			emit("ADD %v, %v", in, at)
+			for i, input := range inputs {
+				emit("ADD %v, %v, %v", at, offsets[i], input)
+			}
+			addTap(inputs, weights)
+		})
+
+		toFloat.across(cells*chunk, 0, 0)
+		for i, argument := range []string{"scale+24", "bias+32"} {
+			emit("MOVD %s(FP), %v", argument, at)
+			load(free, chunk, at)
+			for c := range cells {
+				[]instruction{fmul, fadd}[i].across(chunk, c*chunk, c*chunk, free)
+			}
+		}
+		for c, offset := range offsets {
+			totals := vector(c) * chunk
+			load(free, chunk, residual)
+			fadd.across(chunk, totals, totals, free)
+			store(totals, chunk, sums)
+			emit("ADD %v, %v, %v", out, offset, at)
+			storeActivations(totals, at, free)
+		}
+		emit("ADD %v, %v", residualStep, residual)
+		emit("ADD %v, %v", sumsStep, sums)
+	})
+	emit("RET")
+}
+
+// storeActivations leaves the cap of 127 to conversions that saturate.
+func storeActivations(totals vector, to pointer, free vector) {
+	toInteger.across(chunk, totals, totals)
+	for i := range chunk {
+		narrowTo16[i%2].on(free+i/2, totals+i)
+	}
+	for i := range chunk / 2 {
+		narrowTo8[i%2].on(totals+i/2, free+i)
+	}
+	zero.on(free)
+	max8.on(totals, totals, free)
+	max8.on(totals+1, totals+1, free)
+	store(totals, 2, to)
+}
+
+// tapByDot takes weights by group of four inputs, output, then input in the group.
+func tapByDot(inputs []pointer, weights pointer) {
+	const activations, loaded vector = 24, 28
+	for group := range 8 {
+		if group%4 == 0 {
+			for c, input := range inputs {
+				load(activations+vector(c), 1, input)
+			}
+		}
+		for first := vector(0); first < chunk; first += 4 {
+			load(loaded, 4, weights)
+			for i := range vector(4) {
+				for c := range vector(len(inputs)) {
+					dot(group%4).on(c*chunk+first+i, loaded+i, activations+c)
+				}
+			}
+		}
+	}
+}
+
+// tapByPairs takes weights by pair of inputs, output, then input in the pair.
+// Sixteen bits hold two products, so it widens after every second pair.
+func tapByPairs(inputs []pointer, weights pointer) {
+	const activations, firstPair, secondPair, products vector = 16, 20, 24, 28
+	for range 8 {
+		load(firstPair, chunk, weights)
+		for c, input := range inputs {
+			pairs := activations + 2*vector(c)
+			emit("VLD2R.P 4(%v), [%v.H8, %v.H8]", input, pairs, pairs+1)
+			for first := vector(0); first < chunk; first += 4 {
+				for i := first; i < first+4; i++ {
+					multiply[i%2].on(products+i%4, firstPair+i/2, pairs)
+				}
+				for i := first; i < first+4; i++ {
+					multiplyAdd[i%2].on(products+i%4, secondPair+i/2, pairs+1)
+				}
+				addPairs.across(4, vector(c)*chunk+first, products)
+			}
+		}
+	}
+}
+
+func pool() {
+	function("poolVector", "(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)", 48)
+	arguments("sums+0", "most+8", "in+16", "cells_base+24", "cells_len+32")
+	const sumsOut, mostOut, in, cell, left, at pointer = 0, 1, 2, 3, 4, 5
+	const sums, most, bytes, wide vector = 0, 8, 10, 12
+	zero.across(chunk+2, sums)
+	loop("cell", left, 1, func() {
+		emit("MOVW.P 4(%v), %v", cell, at)
+		emit("ADD %v, %v", in, at)
+		load(bytes, 2, at)
+		max8.across(2, most, most, bytes)
+		for i := range chunk / 2 {
+			widenTo16[i%2].on(wide+i, bytes+i/2)
+		}
+		for i := range chunk {
+			addWide[i%2].on(sums+i, sums+i, wide+i/2)
+		}
+	})
+	store(sums, chunk, sumsOut)
+	store(most, 2, mostOut)
+	emit("RET")
+}
+
+func weigh() {
+	function("weighVector", "(sums *[32]float32, in []float32, weights *float32)", 40)
+	arguments("sums+0", "in_base+8", "in_len+16", "weights+32")
+	const out, in, left, weights pointer = 0, 1, 2, 3
+	const sums, products, factor vector = 0, 8, 16
+	zero.across(chunk, sums)
+	loop("input", left, 1, func() {
+		emit("VLD1R.P 4(%v), [%v.S4]", in, factor)
+		load(products, chunk, weights)
+		for i := range chunk {
+			fmul.on(products+i, products+i, factor)
+		}
+		fadd.across(chunk, sums, sums, products)
+	})
+	store(sums, chunk, out)
+	emit("RET")
+}
+
+// A point has four floods of two registers each: 1<<pointShift bytes.
+const (
+	floods     vector = 8
+	pointShift        = 7
+)
+
+// neighbours returns registers that hold reached moved by each of n offsets.
+func neighbours(reached, offsets pointer, n int) []pointer {
+	bases := []pointer{10, 11, 12, 13, 14, 15}[:n]
+	for _, base := range bases {
+		emit("MOVW.P 4(%v), %v", offsets, base)
+		emit("ADD %v<<%d, %v, %[1]v", base, pointShift, reached)
+	}
+	return bases
+}
+
+func loadFloods(into vector, base, point pointer) {
+	emit("ADD %v<<%d, %v, %v", point, pointShift, base, spare)
+	load(into, floods, spare)
+}
+
+// unite puts the floods around a point in the first registers, by way of the next.
+func unite(bases []pointer, point pointer) {
+	loadFloods(0, bases[0], point)
+	for _, base := range bases[1:] {
+		loadFloods(floods, base, point)
+		or.across(floods, 0, 0, floods)
+	}
+}
+
+func sweep() {
+	function("sweepVector", "(reached, ours *uint64, order []int32, from *int32) bool", 49)
+	arguments("reached+0", "ours+8", "order_base+16", "order_len+24", "from+40")
+	const reached, ours, order, left, from, point, at pointer = 0, 1, 2, 3, 4, 5, 6
+	const added, here, mine, grew vector = 0, 8, 16, 18
+	bases := neighbours(reached, from, 3)
+	zero.across(2, grew)
+	loop("point", left, 1, func() {
+		emit("MOVW.P 4(%v), %v", order, point)
+		unite(bases, point)
+		emit("ADD %v<<%d, %v, %v", point, pointShift-2, ours, at)
+		load(mine, 2, at)
+		for i := range floods {
+			[]instruction{and, andNot}[i/4].on(added+i, added+i, mine+i%2)
+		}
+		loadFloods(here, reached, point)
+		andNot.across(floods, added, added, here)
+		or.across(floods, here, here, added)
+		emit("ADD %v<<%d, %v, %v", point, pointShift, reached, at)
+		store(here, floods, at)
+		or.across(4, added, added, added+4)
+		or.across(2, added, added, added+2)
+		or.across(2, grew, grew, added)
+	})
+	or.on(grew, grew, grew+1)
+	returnAnyBit(grew, "ret+48")
+}
+
+func count() {
+	function("countVector", "(tallies *uint16, reached *uint64, points []int32, around *int32)", 48)
+	arguments("tallies+0", "reached+8", "points_base+16", "points_len+24", "around+40")
+	const tallies, reached, points, left, around, point pointer = 0, 1, 2, 3, 4, 5
+	const counts, tally vector = 7, 16
+	bases := neighbours(reached, around, 6)
+	zero.on(tally)
+	loop("point", left, 1, func() {
+		emit("MOVW.P 4(%v), %v", points, point)
+		unite(bases, point)
+		for i := range counts - floods/2 {
+			and.across(2, floods+2*i, 4*i, 4*i+2)
+		}
+		countBits.across(2*counts, 0, 0)
+		for i := range counts {
+			add8.on(2*i, 2*i, 2*i+1)
+			sumOfBytes.on(2*i, 2*i)
+			emit("VMOV %v.H[0], %v.H[%d]", 2*i, tally, i)
+		}
+		store(tally, 1, tallies)
+	})
+	emit("RET")
+}

@@ -1,0 +1,5 @@
+//go:build !purego && wasmsimd
+
+package isa
+
+func detect() []Set { return []Set{WasmSIMD} }
