@@ -30,7 +30,7 @@ func newPlayCommand() *cobra.Command {
 the end of RECORD: a file, a link or a move list. At the prompt:
 
 ` + playHelp(),
-		Example: `  hexane play --size 9 --level medium
+		Example: `  hexane play --size 9 --level 3
   hexane play --colour white --swap --move-time 1s
   hexane play --handicap 2 --save game.sgf
   hexane play --game unlur --size 5

@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"hexane/board"
 	"hexane/internal/ui/terminal"
+	"hexane/search"
 )
 
 // goalsOf puts a shape's win rule into words.
@@ -52,8 +54,20 @@ func (t *table) show() {
 			how = fmt.Sprintf("by the %s chain %s", pos.At(chain[0]), strings.Join(names, " "))
 		}
 		t.say("%s as %s, %s.", who, winner, how)
+		t.suggestLevel(winner == t.colour())
 	case last.IsSwap() || last == board.Pass:
 		t.say("You are %s.", t.colour())
+	}
+}
+
+// suggestLevel points a step up the ladder after a win, and a step down after a loss.
+func (t *table) suggestLevel(won bool) {
+	ladder := search.Ladder()
+	switch at := slices.Index(ladder, t.game.Settings().Search.Level); {
+	case won && at >= 0:
+		t.say("For a harder game, type 'level %s' and then 'new'.", append(ladder, search.Max)[at+1])
+	case !won && at > 0:
+		t.say("For an easier game, type 'level %s' and then 'new'.", ladder[at-1])
 	}
 }
 
