@@ -5,19 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"hexane/board"
+	"hexane/internal/game/coordinates"
 	"hexane/search"
 )
 
 func init() {
 	const arguments = " [COLOUR] [CENTISECONDS] [KEY VALUE]..."
 	register(
-		command{usage: "kata-analyze" + arguments, run: (*session).kataAnalyze},
-		command{usage: "lz-analyze" + arguments, run: (*session).lzAnalyze},
+		command{usage: "kata-analyze" + arguments, run: analyzeWithInfo(kataShare)},
+		command{usage: "lz-analyze" + arguments, run: analyzeWithInfo(leelaShare)},
+		command{usage: "kata-genmove_analyze" + arguments, run: genMoveWithInfo(kataShare)},
+		command{usage: "lz-genmove_analyze" + arguments, run: genMoveWithInfo(leelaShare)},
 		command{usage: "gogui-gfx-analyze" + arguments, run: (*session).gfxAnalyze, menu: "gfx/Live analysis/gogui-gfx-analyze %m"},
 	)
 }
@@ -25,11 +29,14 @@ func init() {
 // analysis is what an analyze command asks for.
 type analysis struct {
 	pos      board.Position
+	names    coordinates.System
 	interval time.Duration
 	// most bounds the number of moves reported.
 	most int
 	// moves, if not nil, are the only ones to search.
 	moves []board.Move
+	// brief asks gogui-gfx-analyze for a reply of one line.
+	brief bool
 }
 
 const defaultInterval = 250 * time.Millisecond
@@ -41,7 +48,7 @@ func (s *session) parseAnalysis(args []string) (analysis, error) {
 	} else if len(args) > 0 {
 		args = args[1:]
 	}
-	a := analysis{pos: s.game.PositionFor(c), interval: defaultInterval, most: math.MaxInt32}
+	a := analysis{pos: s.game.PositionFor(c), names: s.coordinates(), interval: defaultInterval, most: math.MaxInt32}
 	if len(args) > 0 {
 		if _, err := parseNumber(args[0]); err == nil {
 			args = append([]string{"interval"}, args...)
@@ -70,12 +77,14 @@ func (a *analysis) readOption(key string, args []string) (rest []string, err err
 			return nil, fmt.Errorf("wrong number of arguments: want %s COLOUR MOVE,MOVE... DEPTH", key)
 		}
 		return args[3:], a.restrict(key == "allow", args[0], args[1], args[2])
-	case key != "interval" && key != "maxmoves" && !slices.Contains(unreportedKeys, key):
+	case key != "interval" && key != "maxmoves" && key != "brief" && !slices.Contains(unreportedKeys, key):
 		return nil, fmt.Errorf("unknown colour, interval or key %+.24q", key)
 	case len(args) == 0:
 		return nil, fmt.Errorf("%s needs a value", key)
 	case key == "maxmoves":
 		a.most, err = parseCount(args[0], math.MaxInt32)
+	case key == "brief":
+		a.brief, err = parseBool(args[0])
 	case key == "interval":
 		var hundredfold time.Duration
 		if hundredfold, err = parseSeconds(args[0]); err != nil {
@@ -87,6 +96,9 @@ func (a *analysis) readOption(key string, args []string) (rest []string, err err
 	return args[1:], err
 }
 
+// listItem is one move of a list with commas, where "(3,1)" has a comma of its own.
+var listItem = regexp.MustCompile(`\([^()]*\)|[^,]+`)
+
 // restrict narrows the first move. Deeper in the tree every move is searched.
 func (a *analysis) restrict(allow bool, colour, list, depth string) error {
 	c, err := board.ParseColour(colour)
@@ -94,8 +106,8 @@ func (a *analysis) restrict(allow bool, colour, list, depth string) error {
 		return err
 	}
 	var named []board.Move
-	for name := range strings.SplitSeq(list, ",") {
-		m, err := a.pos.Shape().ParseMove(name)
+	for _, name := range listItem.FindAllString(list, -1) {
+		m, err := a.names.ParseMove(a.pos.Shape(), name)
 		if err != nil {
 			return err
 		}
@@ -114,7 +126,7 @@ func (a *analysis) restrict(allow bool, colour, list, depth string) error {
 	return nil
 }
 
-// analyse searches until the client sends anything more, and reports at each
+// analyse searches until the client sends another line, and reports at each
 // interval. A search that ends in a proof keeps repeating it, since clients
 // take silence for a dead engine.
 func (s *session) analyse(req request, a analysis, report func(search.Result)) (search.Result, error) {
@@ -153,37 +165,4 @@ func (a analysis) shown(r search.Result) search.Result {
 	}
 	r.Candidates = kept
 	return r
-}
-
-func (s *session) kataAnalyze(req request) (string, error) {
-	return s.streamInfo(req, func(share float64) string { return fmt.Sprintf("%.6f", share) })
-}
-
-func (s *session) lzAnalyze(req request) (string, error) {
-	return s.streamInfo(req, func(share float64) string { return fmt.Sprintf("%.0f", share*10000) })
-}
-
-func (s *session) streamInfo(req request, format func(share float64) string) (string, error) {
-	a, err := s.parseAnalysis(req.args)
-	if err != nil {
-		return "", err
-	}
-	// Once the "=" is out it is too late to say that the search refuses.
-	if err := s.game.Check(a.pos); err != nil {
-		return "", err
-	}
-	s.write("=" + req.id + "\n")
-	s.streaming = true
-	shape := a.pos.Shape()
-	_, err = s.analyse(req, a, func(r search.Result) {
-		infos := make([]string, len(r.Candidates))
-		for i, c := range r.Candidates {
-			infos[i] = fmt.Sprintf("info move %s visits %d winrate %s prior %s order %d pv %s",
-				shape.Name(c.Move), c.Visits, format(c.Winrate), format(c.Prior), i, moveNames(shape, c.PV))
-		}
-		if len(infos) > 0 {
-			s.write(strings.Join(infos, " ") + "\n")
-		}
-	})
-	return "", err
 }

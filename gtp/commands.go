@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/support/version"
 )
 
@@ -63,8 +62,6 @@ func init() {
 		command{usage: "komi POINTS", run: says("")},
 		command{usage: "known_command NAME", run: (*session).knownCommand},
 		command{usage: "list_commands", run: (*session).listCommands},
-		command{usage: "hexgui-analyze_commands", run: (*session).hexGuiMenu},
-		command{usage: "gogui-analyze_commands", run: (*session).goGuiMenu},
 		command{usage: "quit", run: (*session).quit},
 	)
 }
@@ -80,27 +77,6 @@ func (s *session) knownCommand(req request) (string, error) {
 
 func (s *session) listCommands(request) (string, error) {
 	return strings.Join(slices.Sorted(maps.Keys(commands)), "\n"), nil
-}
-
-func (s *session) hexGuiMenu(request) (string, error) {
-	s.hexGui = true
-	return menuWithout(), nil
-}
-
-// goGuiMenu leaves out the types that only HexGui can draw.
-func (s *session) goGuiMenu(request) (string, error) {
-	return menuWithout("group", "inferior", "move", "vc"), nil
-}
-
-func menuWithout(types ...string) string {
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		line := commands[name].menu
-		if kind, _, ok := strings.Cut(line, "/"); ok && !slices.Contains(types, kind) {
-			lines = append(lines, line)
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (s *session) quit(request) (string, error) {
@@ -134,10 +110,12 @@ func parseNumber(text string) (float64, error) {
 	return x, nil
 }
 
-// parseSignedSeconds reads a time. Clients write "for ever" as a huge number,
-// which is cut to what a time.Duration can hold with room for sums.
+// forEver is the longest time, three years. Clients write "for ever" as a huge
+// number, which is cut to what a time.Duration can hold with room for sums.
+const forEver = 1e8 * time.Second
+
 func parseSignedSeconds(text string) (time.Duration, error) {
-	const most = 1e8 // three years
+	most := forEver.Seconds()
 	x, err := parseNumber(text)
 	if err != nil {
 		return 0, fmt.Errorf("bad time %+.24q: want seconds", text)
@@ -155,9 +133,4 @@ func parseSeconds(text string) (time.Duration, error) {
 
 func formatSeconds(d time.Duration) string {
 	return strconv.FormatFloat(d.Round(time.Millisecond).Seconds(), 'f', -1, 64)
-}
-
-// moveNames lists moves with spaces between.
-func moveNames(shape *board.Shape, moves []board.Move) string {
-	return strings.Join(record.Names(shape, moves), " ")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rs/zerolog"
@@ -22,6 +23,7 @@ func FuzzCommands(f *testing.F) {
 		"time_settings 1 2 3\nkgs-time_settings byoyomi 1 2 3\nkata-time_settings fischer-capped 1 2 3 -1\ntime_left b 1.5 2",
 		"hexane-param level easy\nparam_mohex max_time 1e9\nparam_game allow_swap 1\nparam_dfpn\nhexane-param memory 2MiB",
 		"boardsize 2\nkata-analyze b 10 allow b a1,b2 1 maxmoves 2\nlz-analyze\ngogui-gfx-analyze",
+		"hexane-param coordinates doubled\nboardsize 3:2\nplay b (1,1)\nkata-raw-nn 0\nkata-set-param maxVisits 9\nlz-genmove_analyze w allow w D4,(2,3) 1",
 		"\xff\xfen\x00a\x00m\x00e\x00\n\x89\x1b[2J\n99999999999999999999999\n7\n\"",
 	} {
 		f.Add(seed)
@@ -51,10 +53,10 @@ func FuzzCommands(f *testing.F) {
 				return [4]any{s.game.Position(), s.game.TimeControl(), s.preferences, listed + left}
 			}
 			before := state()
-			req.ctx = stopped
+			req.ctx, req.overtaken = stopped, new(atomic.Bool)
 			s.answer(req)
 			reply := out.String()
-			if strings.HasSuffix(req.name, "-analyze") && reply[0] != '?' {
+			if strings.HasSuffix(req.name, "analyze") && reply[0] != '?' {
 				continue // a stream, not one reply
 			}
 			if i := strings.LastIndex(reply, "\n\n="); i >= 0 && strings.HasPrefix(reply, "gogui-gfx:") {

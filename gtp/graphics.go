@@ -14,11 +14,14 @@ func (s *session) gfxAnalyze(req request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if winner := a.pos.Winner(); winner != board.None {
-		return fmt.Sprintf("INFLUENCE \nTEXT %s has won", winner), nil
+	var result search.Result
+	if a.pos.Winner() == board.None {
+		result, err = s.analyse(req, a, func(r search.Result) { s.drawSearch(a.pos, r) })
 	}
-	result, err := s.analyse(req, a, func(r search.Result) { s.drawSearch(a.pos, r) })
-	return influence(a.pos.Shape(), result) + "\n" + caption(a.pos, result), err
+	if a.brief || s.runAnalysisGoesOn() {
+		return s.caption(a.pos, result), err
+	}
+	return s.influence(a.pos.Shape(), result) + "\nTEXT " + s.caption(a.pos, result), err
 }
 
 // drawSearch shows the best line, and the best moves' win rates and visits. HexGui
@@ -35,13 +38,13 @@ func (s *session) drawSearch(pos board.Position, r search.Result) {
 		if !m.IsCell() || line.Play(line.ToPlay(), m) != nil {
 			break
 		}
-		fmt.Fprintf(&text, " %s %s", [...]string{board.Black: "B", board.White: "W"}[line.At(m)], shape.Name(m))
+		fmt.Fprintf(&text, " %s %s", [...]string{board.Black: "B", board.White: "W"}[line.At(m)], s.coordinates().Name(shape, m))
 	}
-	text.WriteString("\n" + influence(shape, r) + "\nLABEL")
+	text.WriteString("\n" + s.influence(shape, r) + "\nLABEL")
 	for _, c := range cells {
-		fmt.Fprintf(&text, " %s %s", shape.Name(c.Move), shortCount(c.Visits))
+		fmt.Fprintf(&text, " %s %s", s.coordinates().Name(shape, c.Move), shortCount(c.Visits))
 	}
-	s.writeGfx("uct", text.String()+"\n"+caption(pos, r))
+	s.writeGfx("uct", text.String()+"\nTEXT "+s.caption(pos, r))
 }
 
 // bestCells returns as many moves as a picture of the board can show legibly.
@@ -53,20 +56,23 @@ func bestCells(r search.Result) []search.Candidate {
 	return cells[:min(len(cells), most)]
 }
 
-func influence(shape *board.Shape, r search.Result) string {
+func (s *session) influence(shape *board.Shape, r search.Result) string {
 	var pairs []string
 	for _, c := range bestCells(r) {
-		pairs = append(pairs, fmt.Sprintf("%s %.2f", shape.Name(c.Move), c.Winrate))
+		pairs = append(pairs, fmt.Sprintf("%s %.2f", s.coordinates().Name(shape, c.Move), c.Winrate))
 	}
 	return "INFLUENCE " + strings.Join(pairs, " ")
 }
 
-func caption(pos board.Position, r search.Result) string {
+func (s *session) caption(pos board.Position, r search.Result) string {
+	if winner := pos.Winner(); winner != board.None {
+		return winner.String() + " has won"
+	}
 	verdict := fmt.Sprintf("%.1f%% for %s", 100*r.Winrate, pos.ToPlay())
 	if r.Proven != board.None {
 		verdict = fmt.Sprintf("%s wins, proven", r.Proven)
 	}
-	return fmt.Sprintf("TEXT best %s: %s, %s playouts", pos.Shape().Name(r.Move), verdict, shortCount(r.Playouts))
+	return fmt.Sprintf("best %s: %s, %s playouts", s.coordinates().Name(pos.Shape(), r.Move), verdict, shortCount(r.Playouts))
 }
 
 // shortCount fits a number into a cell.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -14,6 +15,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
+	"hexane/internal/game/coordinates"
 	"hexane/search"
 )
 
@@ -33,6 +35,9 @@ type Options struct {
 	// MoHexSwap always reads "swap-pieces" as MoHex means it: the stone stays
 	// and the players trade colours.
 	MoHexSwap bool
+	// DoubledCoordinates names cells as KataHex does for Hexata and LizzieYzy,
+	// by the points of a Go board of twice the size.
+	DoubledCoordinates bool
 	// Ponder searches on the opponent's time.
 	Ponder bool
 	// ResignBelow is the win rate under which the engine resigns; 0 plays on.
@@ -41,7 +46,8 @@ type Options struct {
 
 // Serve answers the commands read from in, each reply in one write to out. It
 // returns nil after "quit", or at the end of input once every command has its
-// reply. Otherwise it returns the error from in or out, or the context's.
+// reply, or as soon as out is a pipe or socket that nobody reads any more.
+// Otherwise it returns the error from in or out, or the context's.
 //
 // Input is read ahead on a goroutine, which outlives Serve for as long as a
 // Read blocks. Serve logs to the zerolog logger in ctx, if there is one.
@@ -54,6 +60,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	s.out, s.log = out, zerolog.Ctx(ctx)
+
+	go s.watchClient(ctx)
 
 	requests := make(chan request, mostQueued)
 	var readErr error
@@ -71,6 +79,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		case <-ctx.Done():
 		}
 	}
+	if s.clientGone.Load() {
+		return nil
+	}
 	return context.Cause(ctx)
 }
 
@@ -80,12 +91,18 @@ type session struct {
 	out  io.Writer
 	log  *zerolog.Logger
 	// fail ends the session, and with it any search.
-	fail context.CancelCauseFunc
+	fail       context.CancelCauseFunc
+	clientGone atomic.Bool
 
 	preferences
+	// loaded is the record that the game came from, as SGF, or empty.
+	loaded string
+	// previous is the command before the present one.
+	previous request
 	// hexGui is set once the client asks for HexGui's menu.
 	hexGui bool
-	// streaming means that the present reply's "=" has been sent already.
+	// streaming means that the present reply's "=" has been sent already, and
+	// that its text is whole lines.
 	streaming bool
 	quitting  bool
 }
@@ -114,16 +131,20 @@ func newSession(options Options) (*session, error) {
 	if options.MoHexSwap {
 		settings.Dialect = game.MoHex
 	}
+	if options.DoubledCoordinates {
+		settings.Coordinates = coordinates.Doubled
+	}
 	return &session{game: game.New(board.New(shape), settings)}, nil
 }
 
 func (s *session) answer(req request) {
 	text, err := s.execute(req)
+	s.previous = req
 	s.log.Debug().Str("command", req.name).Strs("args", req.args).Str("reply", text).Err(err).Send()
 	switch {
 	case s.streaming:
 		s.streaming = false
-		s.write("\n")
+		s.write(text + "\n")
 	case err != nil:
 		s.write("?" + req.id + " " + tidy(err.Error()) + "\n\n")
 	default:
@@ -131,7 +152,13 @@ func (s *session) answer(req request) {
 	}
 }
 
+// coordinates are those in which the client names cells.
+func (s *session) coordinates() coordinates.System { return s.game.Settings().Coordinates }
+
 func (s *session) write(text string) {
+	if s.clientGone.Load() {
+		return // or the write would raise SIGPIPE
+	}
 	if _, err := io.WriteString(s.out, text); err != nil {
 		s.fail(fmt.Errorf("write a reply: %w", err))
 	}

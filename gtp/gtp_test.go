@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"hexane/internal/mcts/tuning"
+	"hexane/internal/record"
 )
 
 // serve runs a whole session and returns its output.
@@ -245,6 +247,48 @@ func TestHexGui(t *testing.T) {
 	if c.ok("quit"); c.rest() != "" || c.result != nil {
 		t.Errorf("quit returned %v", c.result)
 	}
+}
+
+func TestHexGuiKeepsTheLastPicture(t *testing.T) {
+	c := connect(t, quick)
+	_, item, found := strings.Cut(c.ok("hexgui-analyze_commands"), "\nstring/Live analysis/")
+	if !found {
+		t.Fatal("live analysis is not of type string, which alone leaves the board as it is")
+	}
+	item, _, _ = strings.Cut(item, "\n")
+	c.send(strings.Replace(item, "%m", "b", 1))
+	c.match(c.next(), "gogui-gfx:\nuct\n.*")
+	c.send("# interrupt")
+	c.match(c.reply(), `= best [a-k]\d+: [^\n]+`)
+	c.match(c.ok("gogui-analyze_commands"), `.*\ngfx/Live analysis/gogui-gfx-analyze %m\n.*`)
+}
+
+func TestHexGuiRunAnalysis(t *testing.T) {
+	const button = "param_dfpn use_guifx 1"
+	c := connect(t, quick)
+	c.match(c.ok("param_dfpn timelimit 0.01", button, "dfpn-solve-state black"), "empty") // a script
+	c.ok("hexgui-analyze_commands")
+	c.match(c.ok("dfpn-solve-state black"), "empty") // the Solve item of the menu
+
+	c.ok("param_dfpn timelimit 0", "boardsize 19 19", button)
+	c.match(c.ask("dfpn-solve-state black"), `\? unsolved after 1 s`)
+	c.send("gogui-gfx-analyze black")
+	c.match(c.next(), "gogui-gfx:\nuct\n.*")
+	c.send("# interrupt")
+	c.match(c.reply(), `= best [^\n]+`)
+
+	// Stop means stop, and what can be solved is solved.
+	c.ok("param_dfpn timelimit 600", button)
+	c.send("dfpn-solve-state black\n# interrupt")
+	c.match(c.reply(), "= empty")
+	c.match(c.ok("boardsize 4 4", button, "dfpn-solve-state black"), "black")
+}
+
+func TestAGameTooLongToLoadIsNotSaved(t *testing.T) {
+	c, path := connect(t, quick), filepath.Join(t.TempDir(), "long.sgf")
+	c.ok("play-game"+strings.Repeat(" pass", record.MaxMoves), "printsgf "+path, "loadsgf "+path, "play b a1")
+	c.match(c.ask("printsgf "+path), `\? cannot save the game: .*limit of \d+ moves`)
+	c.ok("loadsgf " + path)
 }
 
 func TestOpeningsThatAreSwapped(t *testing.T) {

@@ -11,6 +11,8 @@ func init() {
 	register(
 		command{usage: "genmove COLOUR", run: (*session).genMove},
 		command{usage: "reg_genmove COLOUR", run: (*session).regGenMove, menu: "plist/Suggest a move/reg_genmove %m"},
+		command{usage: "genmove_debug COLOUR", run: (*session).genMove},
+		command{usage: "search_debug COLOUR", run: (*session).regGenMove},
 		// The reader has already cut short whatever came before these two.
 		command{usage: "stop", run: (*session).stop},
 		command{usage: "gogui-interrupt", run: (*session).stop},
@@ -37,11 +39,16 @@ func (s *session) choose(req request, choose chooser) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := pos.Shape().Name(result.Move)
-	s.log.Info().Stringer("colour", c).Str("move", name).Float64("winrate", result.Winrate).
+	return s.announce(req, pos, result), nil
+}
+
+// announce logs the move chosen in a position, and returns its name.
+func (s *session) announce(req request, pos board.Position, result search.Result) string {
+	name := s.coordinates().Name(pos.Shape(), result.Move)
+	s.log.Info().Stringer("colour", pos.ToPlay()).Str("move", name).Float64("winrate", result.Winrate).
 		Stringer("proven", result.Proven).Int64("playouts", result.Playouts).
 		Float64("seconds", result.Elapsed.Seconds()).Msg(req.name)
-	return name, nil
+	return name
 }
 
 func (s *session) stop(request) (string, error) {

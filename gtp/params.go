@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"hexane/internal/game"
+	"hexane/internal/game/coordinates"
 	"hexane/internal/mcts/tuning"
 	"hexane/internal/support/memory"
 	"hexane/search"
@@ -149,6 +150,7 @@ func hexaneParams(v *settings) []param {
 		field("resign-below", "string", &v.ResignBelow, parseShare, formatNumber),
 		v.reuseParam("reuse-tree"),
 		boolParam("live-gfx", &v.liveGfx),
+		field("coordinates", "list/plain/doubled", &v.Coordinates, coordinates.Parse, coordinates.System.String),
 	}
 	for _, constant := range tuning.Constants() {
 		params = append(params, v.tuningParam(constant))
@@ -220,7 +222,7 @@ func paramCommand(table func(*settings) []param) func(*session, request) (string
 		i := slices.IndexFunc(params, func(p param) bool { return sameName(p.name, req.args[0]) })
 		switch {
 		case i < 0:
-			return "", fmt.Errorf("unknown parameter %+.24q: %s lists them", req.args[0], req.name)
+			return "", fmt.Errorf("unknown parameter %+.24q: want one of %s", req.args[0], listedNames(params))
 		case len(req.args) == 1:
 			return params[i].get(), nil
 		}
@@ -233,6 +235,16 @@ func paramCommand(table func(*settings) []param) func(*session, request) (string
 		}
 		return "", nil
 	}
+}
+
+func listedNames(params []param) string {
+	var names []string
+	for _, p := range params {
+		if !p.unlisted {
+			names = append(names, p.name)
+		}
+	}
+	return strings.Join(names, " ")
 }
 
 func sameName(a, b string) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"hexane/board"
 	"hexane/internal/game"
@@ -13,6 +14,7 @@ import (
 func init() {
 	register(
 		command{usage: "boardsize COLUMNS [ROWS]", run: (*session).boardSize},
+		command{usage: "rectangular_boardsize COLUMNS [ROWS]", run: (*session).boardSize},
 		command{usage: "hexane-game [NAME [SIZE]]", run: (*session).chooseGame},
 		command{usage: "clear_board", run: (*session).clearBoard},
 		command{usage: "play COLOUR MOVE", run: (*session).play},
@@ -28,12 +30,22 @@ func init() {
 // emptyBoard has the shape that the game began on, which a swap may have transposed.
 func (s *session) emptyBoard() board.Position { return board.New(s.game.Start().Shape()) }
 
+// reset starts another game.
+func (s *session) reset(pos board.Position) {
+	s.game.Reset(pos)
+	s.loaded = ""
+}
+
 func (s *session) boardSize(req request) (string, error) {
-	shape, err := resized(s.game.Position().Shape().Game(), req.args[0], req.args[len(req.args)-1])
+	size := req.args
+	if len(size) == 1 {
+		size = strings.SplitN(size[0], ":", 2)
+	}
+	shape, err := resized(s.game.Position().Shape().Game(), size[0], size[len(size)-1])
 	if err != nil {
 		return "", err
 	}
-	s.game.Reset(board.New(shape))
+	s.reset(board.New(shape))
 	return "", nil
 }
 
@@ -69,12 +81,12 @@ func (s *session) chooseGame(req request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.game.Reset(board.New(shape))
+	s.reset(board.New(shape))
 	return "", nil
 }
 
 func (s *session) clearBoard(request) (string, error) {
-	s.game.Reset(s.emptyBoard())
+	s.reset(s.emptyBoard())
 	return "", nil
 }
 
@@ -98,7 +110,7 @@ func (s *session) playGame(req request) (string, error) {
 	if i, err := replay.PlayAll(req.args); err != nil {
 		return "", fmt.Errorf("illegal move %d: %w", i+1, err)
 	}
-	s.game.Reset(replay.Position())
+	s.reset(replay.Position())
 	return "", nil
 }
 
@@ -112,7 +124,7 @@ func (s *session) setPosition(req request) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		cell, err := pos.Shape().ParseMove(req.args[i+1])
+		cell, err := s.coordinates().ParseMove(pos.Shape(), req.args[i+1])
 		switch {
 		case err != nil:
 		case !cell.IsCell():
@@ -126,7 +138,7 @@ func (s *session) setPosition(req request) (string, error) {
 			return "", err
 		}
 	}
-	s.game.Reset(pos)
+	s.reset(pos)
 	return "", nil
 }
 
@@ -160,5 +172,5 @@ func (s *session) legalMoves(req request) (string, error) {
 	if s.game.CanSwap() && c == pos.ToPlay() {
 		moves = append(moves, s.game.Swap())
 	}
-	return moveNames(pos.Shape(), moves), nil
+	return s.coordinates().Names(pos.Shape(), moves), nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -27,11 +28,16 @@ type request struct {
 	err error
 	// interrupts means that the line cuts short the commands before it.
 	interrupts bool
+	// blank means that the line has not even a comment.
+	blank bool
 
 	// ctx is done once the client interrupts the command, or the session ends.
 	ctx context.Context
-	// followed is closed when another command arrives, or the input ends.
+	// followed is closed when another command or a blank line arrives, or the
+	// input ends.
 	followed <-chan struct{}
+	// overtaken is set once a later kata-analyze has arrived.
+	overtaken *atomic.Bool
 }
 
 func (r request) isCommand() bool { return r.name != "" || r.err != nil }
@@ -41,7 +47,7 @@ func (r request) isCommand() bool { return r.name != "" || r.err != nil }
 func readRequests(ctx context.Context, in io.Reader, requests chan<- request) error {
 	reader := bufio.NewReaderSize(in, longestLine)
 	current, interrupt := context.WithCancel(ctx)
-	followed := make(chan struct{})
+	followed, overtaken := make(chan struct{}), new(atomic.Bool)
 	defer func() { close(followed) }()
 	for ctx.Err() == nil {
 		req, err := readRequest(reader)
@@ -49,10 +55,16 @@ func readRequests(ctx context.Context, in io.Reader, requests chan<- request) er
 			interrupt()
 			current, interrupt = context.WithCancel(ctx)
 		}
-		if req.isCommand() {
+		if req.name == "kata-analyze" {
+			overtaken.Store(true)
+			overtaken = new(atomic.Bool)
+		}
+		if req.isCommand() || req.blank {
 			close(followed)
 			followed = make(chan struct{})
-			req.ctx, req.followed = current, followed
+		}
+		if req.isCommand() {
+			req.ctx, req.followed, req.overtaken = current, followed, overtaken
 			select {
 			case requests <- req:
 			case <-ctx.Done():
@@ -89,7 +101,7 @@ func readRequest(reader *bufio.Reader) (request, error) {
 
 // parseLine reads "[id] name args... [# comment]".
 func parseLine(line []byte) request {
-	text, comment, _ := strings.Cut(withoutControls(line), "#")
+	text, comment, hasComment := strings.Cut(withoutControls(line), "#")
 	words := splitWords(text)
 	var req request
 	if len(words) > 0 && isID(words[0]) {
@@ -103,6 +115,8 @@ func parseLine(line []byte) request {
 		req.interrupts = (req.name == "stop" || req.name == "gogui-interrupt") && len(req.args) == 0
 	case req.id != "":
 		req.err = errors.New("no command after the id")
+	case !hasComment:
+		req.blank = true
 	default:
 		req.interrupts = strings.EqualFold(strings.TrimSpace(comment), "interrupt")
 	}

@@ -3,6 +3,7 @@ package gtp
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
@@ -39,14 +40,54 @@ func (s *session) loadSGF(req request) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	s.game.Reset(pos)
+	s.reset(pos)
+	s.loaded = r.SGF()
 	return "", nil
 }
 
 func (s *session) printSGF(req request) (string, error) {
-	text := record.FromPosition(s.game.Position()).SGF()
+	r, err := s.record()
+	if err != nil {
+		return "", err
+	}
+	text := r.SGF()
+	// play has no limit on the length of a game, and records have.
+	if _, err := record.Parse([]byte(text), record.Options{}); err != nil {
+		return "", fmt.Errorf("cannot save the game: %w", err)
+	}
 	if len(req.args) == 0 || req.args[0] == "-" {
 		return text, nil
 	}
 	return "", atomicfile.Write(req.args[0], []byte(text))
+}
+
+// record returns the present game. One that was loaded keeps all that its file
+// said, up to the move where the two part.
+func (s *session) record() (*record.Record, error) {
+	played := record.FromPosition(s.game.Position())
+	if s.loaded == "" {
+		return played, nil
+	}
+	r, err := record.Parse([]byte(s.loaded), record.Options{})
+	if err != nil {
+		return nil, err
+	}
+	was, now := moveNodes(r), moveNodes(played)
+	shared := 0
+	for shared < min(len(was), len(now)) && was[shared].Colour == now[shared].Colour && was[shared].Move == now[shared].Move {
+		shared++
+	}
+	if shared < len(was) {
+		err = r.Cut(shared)
+	}
+	if shared < len(now) {
+		r.Root.Set("RE") // the result was that of another game
+		line := r.MainLine()
+		line[len(line)-1].Children = now[shared : shared+1]
+	}
+	return r, err
+}
+
+func moveNodes(r *record.Record) []*record.Node {
+	return slices.DeleteFunc(r.MainLine(), func(n *record.Node) bool { return !n.HasMove() })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"time"
 
 	"hexane/board"
 	"hexane/internal/dfpn"
@@ -22,21 +23,31 @@ func init() {
 }
 
 func (s *session) solveState(req request) (string, error) {
-	_, result, err := s.solve(req, (*dfpn.Solver).Solve)
-	if result.Winner == board.None {
-		return "empty", err
+	limit, button := s.solveTime, s.runAnalysisPressed()
+	if button {
+		limit = cmp.Or(limit, runAnalysisTime)
 	}
-	return result.Winner.String(), err
+	_, result, err := s.solve(req, limit, (*dfpn.Solver).Solve)
+	switch {
+	case err != nil:
+		return "", err
+	case result.Winner != board.None:
+		return result.Winner.String(), nil
+	case button && req.ctx.Err() == nil:
+		// Only a failure makes HexGui go on to live analysis.
+		return "", fmt.Errorf("unsolved after %s s", formatSeconds(limit))
+	}
+	return "empty", nil
 }
 
 // findWinning fails if it is cut short, since part of the list would pass for
 // the whole.
 func (s *session) findWinning(req request) (string, error) {
-	pos, result, err := s.solve(req, (*dfpn.Solver).SolveAll)
+	pos, result, err := s.solve(req, s.solveTime, (*dfpn.Solver).SolveAll)
 	if err != nil {
 		return "", err
 	}
-	winning := moveNames(pos.Shape(), result.Winning)
+	winning := s.coordinates().Names(pos.Shape(), result.Winning)
 	if len(result.Unsolved) > 0 {
 		return "", fmt.Errorf("stopped with %d moves unsolved; winning so far: %s", len(result.Unsolved), cmp.Or(winning, "none"))
 	}
@@ -45,15 +56,15 @@ func (s *session) findWinning(req request) (string, error) {
 
 type solveMethod func(*dfpn.Solver, context.Context, board.Position, dfpn.Limits) dfpn.Result
 
-func (s *session) solve(req request, method solveMethod) (board.Position, dfpn.Result, error) {
+func (s *session) solve(req request, limit time.Duration, method solveMethod) (board.Position, dfpn.Result, error) {
 	c, err := s.colourOrTurn(req.args)
 	if err != nil {
 		return board.Position{}, dfpn.Result{}, err
 	}
 	pos, ctx := s.game.PositionFor(c), req.ctx
-	if s.solveTime > 0 {
+	if limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.solveTime)
+		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
 	var limits dfpn.Limits
@@ -61,9 +72,7 @@ func (s *session) solve(req request, method solveMethod) (board.Position, dfpn.R
 		limits.Progress = func(r dfpn.Result) { s.drawSolve(pos, r) }
 	}
 	// The search's tree and the solver's table take turns in one bound on memory.
-	s.game.Rest()
-	s.game.UseSearcher(nil)
-	runtime.GC()
+	s.game.Forget()
 	defer runtime.GC()
 	options := s.game.Settings().Search
 	result := method(dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory}), ctx, pos, limits)
@@ -80,7 +89,7 @@ func (s *session) drawSolve(pos board.Position, r dfpn.Result) {
 	for i, moves := range [][]board.Move{r.Winning, r.Losing} {
 		for _, m := range moves {
 			if m.IsCell() {
-				fmt.Fprintf(&labels, " %s %c", pos.Shape().Name(m), "WL"[i])
+				fmt.Fprintf(&labels, " %s %c", s.coordinates().Name(pos.Shape(), m), "WL"[i])
 			}
 		}
 	}

@@ -1,11 +1,13 @@
 package gtp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"hexane/board"
+	"hexane/internal/game/coordinates"
 	"hexane/internal/knowledge"
 	"hexane/internal/knowledge/vc"
 )
@@ -29,6 +31,7 @@ func init() {
 type study struct {
 	*knowledge.Analyser
 	shape  *board.Shape
+	names  coordinates.System
 	stones []board.Colour
 	colour board.Colour
 }
@@ -43,8 +46,10 @@ func (s *session) study(args []string) (study, error) {
 	if analyser == nil {
 		return study{}, fmt.Errorf("connections and inferior cells are not known for %s", pos.Shape().Game())
 	}
-	return study{analyser, pos.Shape(), knowledge.Stones(nil, pos), c}, nil
+	return study{analyser, pos.Shape(), s.coordinates(), knowledge.Stones(nil, pos), c}, nil
 }
+
+func (st study) name(m board.Move) string { return st.names.Name(st.shape, m) }
 
 // markCells answers with HexGui's codes for the cells that need no search.
 func markCells(effort knowledge.Effort) func(*session, request) (string, error) {
@@ -55,12 +60,12 @@ func markCells(effort knowledge.Effort) func(*session, request) (string, error) 
 		}
 		var pairs []string
 		for _, mark := range st.Explain(st.stones, st.colour, effort) {
-			colour, by := mark.Colour.String()[:1], "["+st.shape.Name(mark.By)+"]"
+			colour, by := mark.Colour.String()[:1], "["+st.name(mark.By)+"]"
 			code := [...]string{
 				knowledge.Dead: "fd" + colour, knowledge.Captured: "fc" + colour,
 				knowledge.Vulnerable: "iv" + by, knowledge.Dominated: "id" + by, knowledge.Outside: "x",
 			}[mark.Cause]
-			pairs = append(pairs, st.shape.Name(mark.Cell), code)
+			pairs = append(pairs, st.name(mark.Cell), code)
 		}
 		return strings.Join(pairs, " "), nil
 	}
@@ -85,12 +90,12 @@ func (s *session) connections(req request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cell, err := st.shape.ParseMove(req.args[1])
+	cell, err := st.names.ParseMove(st.shape, req.args[1])
 	if err != nil {
 		return "", err
 	}
 	if !cell.IsCell() {
-		return "", fmt.Errorf("%s is not a cell", st.shape.Name(cell))
+		return "", fmt.Errorf("%s is not a cell", st.name(cell))
 	}
 	// A stone speaks for itself, so that a GUI can ask about either colour's.
 	if st.stones[cell] != board.None {
@@ -100,11 +105,12 @@ func (s *session) connections(req request) (string, error) {
 	for _, link := range st.Links(st.stones, st.colour, cell) {
 		to := sideNames[st.colour][link.Side]
 		if link.Stone.IsCell() {
-			to = st.shape.Name(link.Stone)
+			to = st.name(link.Stone)
 		}
-		lines = append(lines, st.describe(st.shape.Name(cell), to, link.Connection))
+		lines = append(lines, st.describe(st.name(cell), to, link.Connection))
 	}
-	return strings.Join(lines, "\n"), nil
+	// The rules that find connections are not complete, so there may still be one.
+	return cmp.Or(strings.Join(lines, "\n"), "not found"), nil
 }
 
 // describe writes a connection as HexGui reads it. The fifth word and the second
@@ -112,8 +118,8 @@ func (s *session) connections(req request) (string, error) {
 func (st study) describe(from, to string, c vc.Connection) string {
 	kind, key := "full", ""
 	if c.Key.IsCell() {
-		kind, key = "semi", st.shape.Name(c.Key)
+		kind, key = "semi", st.name(c.Key)
 	}
-	carrier := moveNames(st.shape, slices.Collect(c.Carrier.All()))
+	carrier := st.names.Names(st.shape, slices.Collect(c.Carrier.All()))
 	return strings.Join(strings.Fields(fmt.Sprintf("%s %s %s %s search [ %s ] [ ] %s", st.colour, from, to, kind, carrier, key)), " ")
 }

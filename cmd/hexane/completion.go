@@ -8,14 +8,16 @@ import (
 
 // flagValues are what the shell offers for a flag of that name on any command.
 var flagValues = map[string][]string{
-	"game":         board.Games(),
-	"size":         nil,
-	"level":        {"easy", "medium", "hard", "max"},
-	"evaluator":    {"auto", "net", "playouts"},
-	"log-level":    {"debug", "info", "warn", "error"},
-	"swap-dialect": {"auto", "mohex"},
-	"colour":       {"black", "white"},
-	"to-play":      {"black", "white"},
+	"game":               board.Games(),
+	"size":               nil,
+	"level":              {"easy", "medium", "hard", "max"},
+	"evaluator":          {"auto", "net", "playouts"},
+	"log-level":          {"debug", "info", "warn", "error"},
+	"swap-dialect":       {"auto", "mohex"},
+	"coordinates":        {"plain", "doubled"},
+	"engine-coordinates": {"plain", "doubled"},
+	"colour":             {"black", "white"},
+	"to-play":            {"black", "white"},
 }
 
 // completeFlagValues covers a command and those below it.

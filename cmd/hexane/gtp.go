@@ -3,12 +3,15 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"hexane/gtp"
 	"hexane/internal/game"
+	"hexane/internal/game/coordinates"
 )
 
 func init() { subcommands = append(subcommands, newGTPCommand) }
@@ -33,8 +36,25 @@ names the rest.`,
 type gtpFlags struct {
 	engineFlags
 	dialect     string
+	coordinates string
 	ponder      bool
 	resignBelow float64
+}
+
+// kataHexFlags are accepted so that hexane can take KataHex's place in a client's
+// command line.
+var kataHexFlags = []string{"config", "model", "override-config"}
+
+// respellKataHexFlags gives those flags a second dash: KataHex writes them
+// with one, which pflag would read as a run of letters.
+func respellKataHexFlags(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, dashed := strings.CutPrefix(arg, "-"); dashed && args[0] == "gtp" && slices.Contains(kataHexFlags, name) {
+			args[i] = "--" + name
+		}
+	}
+	return args
 }
 
 // speakGTP gives a command the flags and the action of "hexane gtp".
@@ -43,8 +63,13 @@ func speakGTP(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.register(flags)
 	flags.StringVar(&f.dialect, "swap-dialect", "auto", "what swap-pieces means: auto, or mohex for a stone that stays in place")
+	flags.StringVar(&f.coordinates, "coordinates", "plain", "how cells are named: plain, or doubled for Hexata and LizzieYzy")
 	flags.BoolVar(&f.ponder, "ponder", false, "search on the opponent's time")
 	flags.Float64Var(&f.resignBelow, "resign-below", 0, "resign when the win rate falls below this, from 0 to 1 (default: play on)")
+	for _, name := range kataHexFlags {
+		flags.StringArray(name, nil, "KataHex's flag, ignored")
+		flags.Lookup(name).Hidden = true
+	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, err := f.gtpOptions()
 		if err != nil {
@@ -53,6 +78,11 @@ func speakGTP(cmd *cobra.Command) {
 		log, err := f.logger()
 		if err != nil {
 			return err
+		}
+		for _, name := range kataHexFlags {
+			if flags.Changed(name) {
+				log.Info().Str("flag", name).Msg("ignored a flag of KataHex's")
+			}
 		}
 		if term.IsTerminal(int(os.Stdin.Fd())) {
 			fmt.Fprintln(os.Stderr, "hexane is reading GTP commands: try list_commands or quit. For a game, run 'hexane play' or 'hexane serve'.")
@@ -76,6 +106,11 @@ func (f *gtpFlags) gtpOptions() (gtp.Options, error) {
 		return options, usageError{err}
 	}
 	options.MoHexSwap = dialect == game.MoHex
+	system, err := coordinates.Parse(f.coordinates)
+	if err != nil {
+		return options, usageError{err}
+	}
+	options.DoubledCoordinates = system == coordinates.Doubled
 	if !(f.resignBelow >= 0 && f.resignBelow <= 1) {
 		return options, usagef("--resign-below %v: want a win rate from 0 to 1", f.resignBelow)
 	}

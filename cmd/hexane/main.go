@@ -46,7 +46,7 @@ func run(args []string) int {
 		started = err == nil
 		return err
 	}
-	root.SetArgs(args)
+	root.SetArgs(respellKataHexFlags(args))
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/game/coordinates"
 	"hexane/search"
 )
 
@@ -26,6 +27,8 @@ type Settings struct {
 
 	Swap    bool
 	Dialect Dialect
+	// Coordinates are those in which the client names cells.
+	Coordinates coordinates.System
 	// Ponder searches on the opponent's time.
 	Ponder bool
 	// FreshTree starts each search from nothing.
@@ -41,14 +44,15 @@ func (g *Game) Settings() Settings { return g.settings }
 func (g *Game) Configure(settings Settings) {
 	g.Rest()
 	if !reflect.DeepEqual(settings.Search, g.settings.Search) {
-		g.dropSearcher()
+		g.Forget()
 	}
 	g.settings = settings
 }
 
-// dropSearcher frees the old tree at once, or two would count against one
-// memory bound.
-func (g *Game) dropSearcher() {
+// Forget drops all that the engine has learnt. It frees the tree at once, or
+// two would count against one memory bound.
+func (g *Game) Forget() {
+	g.Rest()
 	if g.searcher != nil {
 		g.searcher = nil
 		runtime.GC()
@@ -102,8 +106,13 @@ func (g *Game) Limits(c board.Colour) search.Limits {
 // making it. It is Resign once the game is over. A done context ends the
 // search early. progress may be nil.
 func (g *Game) Think(ctx context.Context, c board.Colour, progress func(search.Result)) (search.Result, error) {
-	pos, limits := g.PositionFor(c), g.Limits(c)
+	limits := g.Limits(c)
 	limits.Progress = progress
+	return g.think(ctx, c, limits)
+}
+
+func (g *Game) think(ctx context.Context, c board.Colour, limits search.Limits) (search.Result, error) {
+	pos := g.PositionFor(c)
 	result, err := g.search(ctx, pos, limits)
 	switch {
 	case err != nil:
@@ -124,8 +133,15 @@ func (g *Game) givesUp(pos board.Position, result search.Result) bool {
 // Generate is [Game.Think], then makes the move and charges its time. Resign
 // decides [Game.Winner], but is not recorded as a move.
 func (g *Game) Generate(ctx context.Context, c board.Colour, progress func(search.Result)) (search.Result, error) {
+	limits := g.Limits(c)
+	limits.Progress = progress
+	return g.GenerateWithin(ctx, c, limits)
+}
+
+// GenerateWithin is [Game.Generate] for a caller that has added to [Game.Limits].
+func (g *Game) GenerateWithin(ctx context.Context, c board.Colour, limits search.Limits) (search.Result, error) {
 	began := time.Now()
-	result, err := g.Think(ctx, c, progress)
+	result, err := g.think(ctx, c, limits)
 	if err != nil {
 		return result, err
 	}
@@ -155,7 +171,7 @@ func (g *Game) search(ctx context.Context, pos board.Position, limits search.Lim
 		return result, nil
 	}
 	if g.settings.FreshTree {
-		g.dropSearcher()
+		g.Forget()
 	}
 	if g.searcher == nil {
 		g.searcher = search.New(g.settings.Search)

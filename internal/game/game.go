@@ -84,7 +84,8 @@ func (g *Game) ColourOf(began board.Colour) board.Colour {
 	return began
 }
 
-// ParseMove reads a move on the present board; "swap" is its usual swap.
+// ParseMove reads a move on the present board, in the settings' coordinates;
+// "swap" is the board's usual swap.
 func (g *Game) ParseMove(text string) (board.Move, error) {
 	return g.ParseMoveFor(g.pos.ToPlay(), text)
 }
@@ -95,7 +96,7 @@ func (g *Game) ParseMoveFor(c board.Colour, text string) (board.Move, error) {
 	if strings.EqualFold(text, "swap") {
 		return g.Swap(), nil
 	}
-	return g.turnOf(c).pos.Shape().ParseMove(text)
+	return g.settings.Coordinates.ParseMove(g.turnOf(c).pos.Shape(), text)
 }
 
 // Play makes a move for a colour, whoever's turn it is.
@@ -125,7 +126,8 @@ func (g *Game) PlayAll(names []string) (int, error) {
 	return 0, nil
 }
 
-// advance plays a move from before, leaving the clocks as given.
+// advance plays a move from before, leaving the clocks as given. Undo returns to
+// the present state instead, in which a swap is not yet settled.
 func (g *Game) advance(before state, now clocks, c board.Colour, m board.Move) error {
 	next := before.pos
 	if err := next.Play(c, m); err != nil {
@@ -138,7 +140,7 @@ func (g *Game) advance(before state, now clocks, c board.Colour, m board.Move) e
 	if next.Traded() != before.pos.Traded() {
 		now = now.traded()
 	}
-	g.past = append(g.past, before)
+	g.past = append(g.past, state{g.pos, g.clocks})
 	g.pos, g.clocks, g.resigner = next, now, board.None
 	return nil
 }

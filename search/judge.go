@@ -1,0 +1,45 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"hexane/board"
+	"hexane/internal/nn"
+)
+
+// Judge returns the network's opinion of a position without any search: the
+// win rate for the player to move, and a probability for each cell, 0 on
+// stones. A move that wins at once, or blocks such a move, gets all of it.
+func (s *Searcher) Judge(pos board.Position) (winrate float64, policy []float64, err error) {
+	if err := cmp.Or(s.err, checkLimits(pos, Limits{})); err != nil {
+		return 0, nil, err
+	}
+	shape := pos.Shape()
+	if !nn.Supports(shape) {
+		return 0, nil, fmt.Errorf("the network does not play %s", shape.Game())
+	}
+	weights, err := s.weights()
+	if err != nil {
+		return 0, nil, err
+	}
+	stones := make([]board.Colour, shape.Cells())
+	for cell := range stones {
+		stones[cell] = pos.At(board.Move(cell))
+	}
+	e := weights.Evaluator(shape).Evaluate(stones, pos.ToPlay())
+	top, sum := math.Inf(-1), 0.0
+	for _, c := range e.Choices {
+		top = max(top, float64(c.Logit))
+	}
+	policy = make([]float64, shape.Cells())
+	for _, c := range e.Choices {
+		policy[c.Move] = math.Exp(float64(c.Logit) - top)
+		sum += policy[c.Move]
+	}
+	for _, c := range e.Choices {
+		policy[c.Move] /= sum
+	}
+	return float64(e.Winrate), policy, nil
+}
