@@ -1,4 +1,4 @@
-// Command wasm writes the network's kernels to standard output, as a WebAssembly
+// Command wasm writes the network's kernels to the file that it is given, as a WebAssembly
 // module with SIMD, which Go's compiler does not emit. Each kernel has a twin in
 // plain Go in internal/nn/kernel that says what it computes.
 package main
@@ -9,7 +9,10 @@ import (
 )
 
 func main() {
-	if _, err := os.Stdout.Write(module(widen(), convolve(), pool(), weigh(), sweep(), count())); err != nil {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: wasm OUT")
+	}
+	if err := os.WriteFile(os.Args[1], module(widen(), convolve(), pool(), weigh(), sweep(), count()), 0o666); err != nil {
 		log.Fatal(err)
 	}
 }

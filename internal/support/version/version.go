@@ -1,5 +1,10 @@
 // Package version names this release of hexane.
 package version
 
+import "cmp"
+
+// A release build sets one of these by way of the linker; see .goreleaser.yaml.
+var tag, commit string
+
 // Number is the release, as `hexane --version`, GTP and SGF report it.
-const Number = "0.1.0"
+var Number = cmp.Or(tag, "0.1.0"+commit)

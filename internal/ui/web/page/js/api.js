@@ -5,7 +5,14 @@ import { notify } from './dom.js';
 // Refusal is the server's word on a request that trying again will not mend.
 export class Refusal extends Error {}
 
-const AWAY = 'hexane is not answering. Your game is safe, and goes on when the server is back.';
+// A static site (docs/install.md) has no server. Its pages name a module that
+// answers in place of fetch, from an engine in this browser.
+const local = document.querySelector('meta[name=hexane-engine]')?.content;
+const transport = local ? import(new URL(local, document.baseURI)) : { fetch: (...args) => fetch(...args) };
+
+const AWAY = local
+  ? 'The engine could not be loaded, or has stopped. Your game is safe. Trying again…'
+  : 'hexane is not answering. Your game is safe, and goes on when the server is back.';
 const BUSY = 'The engine is busy with other searches. Waiting for a turn…';
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -18,7 +25,7 @@ export async function call(path, { body, signal, quiet, read = (response) => res
     for (;;) {
       let trouble = BUSY;
       try {
-        const response = await fetch(`api/${path}`, { method: body === undefined ? 'GET' : 'POST', body, signal });
+        const response = await (await transport).fetch(`api/${path}`, { method: body === undefined ? 'GET' : 'POST', body, signal });
         if (response.ok) {
           announce('ready');
           return await read(response);

@@ -1,0 +1,63 @@
+// Stands in for fetch on a static site: the engine answers from a worker.
+
+let worker;
+// Each request under way, as the function that fails it.
+const underWay = new Set();
+
+function start() {
+  worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+  // The only message that is not about one request says that the engine is gone.
+  worker.onerror = worker.onmessage = () => {
+    worker?.terminate();
+    worker = undefined;
+    for (const fail of underWay) fail(new TypeError('the engine has stopped'));
+  };
+}
+
+export async function fetch(url, { method, body, signal }) {
+  const bytes = new Uint8Array(await new Response(body).arrayBuffer());
+  signal?.throwIfAborted();
+  if (!worker) start();
+  const { port1: port, port2 } = new MessageChannel();
+  worker.postMessage({ method, url, bytes }, [port2]);
+
+  return new Promise((resolve, reject) => {
+    let stream;
+    const reply = new ReadableStream({ start: (controller) => { stream = controller; }, cancel: finish });
+    const abort = () => fail(signal.reason);
+    function finish() {
+      underWay.delete(fail);
+      signal?.removeEventListener('abort', abort);
+      port.postMessage('cancel');
+      port.onmessage = null;
+      port.close();
+    }
+    function fail(error) {
+      finish();
+      reject(error);
+      stream.error(error);
+    }
+    underWay.add(fail);
+    signal?.addEventListener('abort', abort);
+    // The engine sends a status with headers, then bytes, then null.
+    port.onmessage = ({ data }) => {
+      if (data === null) {
+        finish();
+        stream.close();
+      } else if (data.status) {
+        resolve(new Response(reply, data));
+      } else {
+        stream.enqueue(data);
+      }
+    };
+  });
+}
+
+start();
+
+// Browsers allow this only over https or on localhost. Without it the page still
+// works, though not offline. It waits for the engine, so as to find that in the
+// browser's cache and not download it twice.
+fetch('api/info', { method: 'GET' })
+  .then(() => navigator.serviceWorker?.register(new URL('../offline.js', import.meta.url)))
+  .catch((error) => console.warn('hexane will not work offline:', error));
