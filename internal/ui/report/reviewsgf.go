@@ -9,10 +9,6 @@ import (
 	"hexane/internal/record"
 )
 
-// commentMark starts what a review adds to a comment. A later review replaces
-// it and keeps what stands before it.
-const commentMark = "hexane review: "
-
 // SGF annotates the record, in place, and returns it: the findings at the root,
 // a comment on each move, and the better line as a variation at each mistake.
 func (r Review) SGF() string {
@@ -36,11 +32,6 @@ func (r Review) SGF() string {
 		addBetterLine(parents[m.Node], m)
 	}
 	return r.Record.SGF()
-}
-
-func comment(node *record.Node, text string) {
-	own, _, _ := strings.Cut(node.Get("C"), commentMark)
-	node.Set("C", strings.TrimSpace(strings.TrimSpace(own)+"\n\n"+commentMark+text))
 }
 
 func addBetterLine(parent *record.Node, m analysis.Move) {

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"strings"
+	"sync"
+
+	"hexane/internal/record"
+)
+
+// A review's part of an SGF comment runs from commentMark to a seal such as
+// "(#3f2a)", which is a checksum of the text between them. A later review
+// replaces only a part whose seal fits, so nothing that a user wrote is lost.
+const commentMark = "hexane review: "
+
+var (
+	anySeal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#[0-9a-f]{4}\)`) })
+	// unsealed matches the sentences of release 0.1.0, which wrote no seal.
+	unsealed = sync.OnceValue(func() *regexp.Regexp {
+		const rate, move = `\d+\.\d%`, `(?:[a-z]\d+|pass|resign|swap-pieces|swap-sides)`
+		const player = `(?:Black|White|First player|Second player)`
+		const title, comparison = `\d+\. ` + player + ` ` + move, `wins ` + rate + `, where ` + move + `? wins ` + rate
+		sentence := `(?:` + strings.Join([]string{
+			`[a-z]+\. Black: (?:wins|loses|` + rate + `)`,
+			move + ` ` + comparison,
+			`(?:This move|No single move) lost the game`,
+			`better, with a win rate of ` + rate,
+			player + ` (?:won by resignation or forfeit|won on the board|gave up with a win rate of ` + rate + `)`,
+			`The game (?:has no moves|is unfinished)`,
+			`The review was stopped after move \d+`,
+			`(?:Not swapping|Swapping) ` + move + ` \(worth ` + rate + `\) was (?:right|wrong|a close call)(?:, if the swap rule applied)?`,
+			`The game was lost by ` + title + ` \(proven\): ` + move + ` would have won`,
+			`The game was probably lost by ` + title + `: it ` + comparison,
+		}, "|") + `)\.`
+		return regexp.MustCompile(`^` + sentence + `(?:\n` + sentence + `)*`)
+	})
+)
+
+// seal ignores white space, which an editor may change.
+func seal(text string) string {
+	return fmt.Sprintf("(#%04x)", uint16(crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(text), "")))))
+}
+
+// comment puts text in the place of an earlier review's, or else at the end of
+// the node's comment.
+func comment(node *record.Node, text string) {
+	text = commentMark + text + " " + seal(text)
+	parts := strings.Split(node.Get("C"), commentMark)
+	for i := 1; i < len(parts); i++ {
+		if end := reviewLength(parts[i]); end > 0 {
+			parts[i], text = text+parts[i][end:], ""
+		} else {
+			parts[i] = commentMark + parts[i]
+		}
+	}
+	node.Set("C", strings.TrimSpace(strings.TrimSpace(strings.Join(parts, ""))+"\n\n"+text))
+}
+
+// reviewLength returns how much of the text after a commentMark is a review's
+// own, or 0 if someone has changed it.
+func reviewLength(text string) int {
+	at := anySeal().FindStringIndex(text)
+	if at == nil {
+		return len(unsealed().FindString(text))
+	}
+	if seal(text[:at[0]]) != text[at[0]:at[1]] {
+		return 0
+	}
+	return at[1]
+}
