@@ -22,8 +22,18 @@ type convertCommand struct {
 var converters = map[string]func(inputGame) (string, error){
 	"sgf":      func(g inputGame) (string, error) { return g.record.SGF(), nil },
 	"hexworld": func(g inputGame) (string, error) { return g.record.HexWorld() },
-	"moves":    func(g inputGame) (string, error) { return g.record.MoveList() },
+	"moves":    moveList,
 	"svg":      func(g inputGame) (string, error) { return g.subject().Picture(g.position), nil },
+}
+
+// moveList numbers a game of one move or none if there are others around it,
+// or its line would be read back as a part of theirs.
+func moveList(g inputGame) (string, error) {
+	list, err := g.record.MoveList()
+	if g.batch && !strings.Contains(list, " ") {
+		list = strings.TrimSpace("1. " + list)
+	}
+	return list, err
 }
 
 func newConvertCommand() *cobra.Command {
@@ -99,7 +109,7 @@ func (c *convertCommand) sizeNote(game inputGame) string {
 		return ""
 	}
 	if list, err := game.record.MoveList(); err == nil {
-		if again, err := record.Parse([]byte(list), record.Options{}); err != nil || again.Shape != shape {
+		if again, err := record.Parse([]byte("1. "+list), record.Options{}); err != nil || again.Shape != shape {
 			return "a move list names no board: read it with --game " + shape.Game() + " --size " + shape.Size()
 		}
 	}

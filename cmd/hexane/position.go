@@ -18,15 +18,17 @@ import (
 
 // positionHelp is the paragraph of help on the POSITION and RECORD arguments.
 const positionHelp = `A game is a file (SGF, Little Golem, links or move lists), - for stdin, a
-HexWorld or trmph link, or a move list such as "a3 swap f6". A file may hold
-many games, and several files or links may be given.`
+link from HexWorld, PlayHex, trmph or hexane's own page, or a move list such as
+"a3 swap f6". A list may set up stones and the turn: "ab:c3+aw:b2+pl:w d4".
+A file may hold many games, and several files or links may be given.`
 
 // positionFlags read the POSITION and RECORD arguments.
 type positionFlags struct {
-	at      int
-	toPlay  string
-	wrapped bool
-	flags   *pflag.FlagSet
+	at             int
+	toPlay         string
+	wrapped        bool
+	rowsFromBottom bool
+	flags          *pflag.FlagSet
 }
 
 func (f *positionFlags) register(flags *pflag.FlagSet) {
@@ -34,6 +36,7 @@ func (f *positionFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.at, "at", 0, "stop after `N` moves (default: the end of the game)")
 	flags.StringVar(&f.toPlay, "to-play", "", "whose turn it is, black or white (default: as the game says)")
 	flags.BoolVar(&f.wrapped, "wrapped", false, "read a move list on several lines as one game")
+	flags.BoolVar(&f.rowsFromBottom, "rows-from-bottom", false, "read an Atoll move list from Abstract Play, which counts rows upwards")
 }
 
 // inputGame is one game from the command line, after --at and --to-play.
@@ -59,6 +62,9 @@ func (f *positionFlags) each(cmd *cobra.Command, args []string, boards *boardFla
 	}
 	if _, err := board.ParseColour(f.toPlay); err != nil && f.toPlay != "" {
 		return usagef("--to-play: %w", err)
+	}
+	if f.rowsFromBottom && shape.Game() != "atoll" {
+		return usagef("--rows-from-bottom is for Atoll's move lists: add --game atoll")
 	}
 	var failed error
 	sources := splitSources(args)
@@ -154,10 +160,10 @@ func (s source) records(cmd *cobra.Command, options record.Options, shape *board
 	return record.Games(data, options)
 }
 
-// read yields a source's games. It runs one ahead, to number them only if
-// there are several.
+// read yields a source's games, and prints their warnings on stderr. It runs
+// one ahead, to number the games only if there are several.
 func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, shape *board.Shape) iter.Seq2[inputGame, error] {
-	options := record.Options{Game: boards.game, Size: boards.size, Wrapped: f.wrapped}
+	options := record.Options{Game: boards.game, Size: boards.size, Wrapped: f.wrapped, RowsFromBottom: f.rowsFromBottom}
 	return func(yield func(inputGame, error) bool) {
 		next, stop := iter.Pull2(s.records(cmd, options, shape))
 		defer stop()
@@ -168,6 +174,9 @@ func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, s
 				game.name, game.batch = fmt.Sprintf("%s, game %d", game.name, number), true
 			}
 			if gameErr == nil {
+				for _, warning := range game.record.Warnings {
+					cmd.PrintErrf("hexane: %s: warning: %s\n", game.name, warning)
+				}
 				gameErr = f.prepare(&game, shape)
 			}
 			if !yield(game, gameErr) {

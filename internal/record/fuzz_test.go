@@ -26,6 +26,9 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 				}
 				continue
 			}
+			if warnings := strings.Join(r.Warnings, ""); plaintext.Line(warnings) != warnings {
+				t.Fatalf("unprintable warnings %q", warnings)
+			}
 			want := describe(r, nil)
 			if got := describe(Parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {
 				t.Fatalf("%s became %s by way of %s", want, got, r.SGF())
@@ -50,6 +53,7 @@ func FuzzSGF(f *testing.F)         { fuzzAfter(f, "(;GM[11]") }
 func FuzzLittleGolem(f *testing.F) { fuzzAfter(f, "(;FF[4]") }
 func FuzzHexWorld(f *testing.F)    { fuzzAfter(f, "https://hexworld.org/board/#") }
 func FuzzTrmph(f *testing.F)       { fuzzAfter(f, "https://trmph.com/hex/board#") }
+func FuzzAddress(f *testing.F)     { fuzzAfter(f, "#") }
 
 // FuzzMoveList has no fixed start, so it also covers encodings and titles.
 func FuzzMoveList(f *testing.F) {

@@ -10,38 +10,47 @@ import (
 )
 
 var (
-	linkPattern = lazyRegexp(`(?i)(?:https?://|\b(?:hexworld\.org|trmph\.com)/|^#\d[a-z0-9]*,)[^\s"'<>()\[\]]*`)
+	linkPattern = lazyRegexp(`(?i)[^\s"'<>()\[\]#]*#(?:[^\s"<>]*&)?(?:moves=|v=\d+&game=)[^\s"<>]*|` + // the page's address
+		`(?:https?://|\b(?:hexworld\.org|trmph\.com|playhex\.org)/|^#\d[a-z0-9]*,)[^\s"'<>()\[\]]*`)
 	// linkHeader matches the size, and HexWorld's options for the display.
 	linkHeader = lazyRegexp(`^(\d+(?:x\d+)?)(?:r\d+|c\d+|m|n)*$`)
+	// boardPages matches the sites' pages that keep the moves in the link.
+	boardPages = lazyRegexp(`^$|hexworld\.org/board|trmph\.com/hex/|playhex\.org/.*hexplorer`)
 )
 
 // link is a web address cut at its "#".
 type link struct{ page, game string }
 
-func findLink(line string) (link, bool) {
+// cutLinks returns the links in a line, and the text around them.
+func cutLinks(line string) (links []link, rest string) {
 	if !strings.ContainsAny(line, "/#") {
-		return link{}, false
+		return nil, line
 	}
-	address := strings.TrimRight(linkPattern().FindString(line), ".;!")
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		address = unescaped
-	}
-	page, game, _ := strings.Cut(address, "#")
-	return link{strings.ToLower(page), game}, address != ""
+	rest = linkPattern().ReplaceAllStringFunc(line, func(address string) string {
+		page, game, _ := strings.Cut(strings.TrimRight(address, ".;!"), "#")
+		links = append(links, link{strings.ToLower(page), game})
+		return " "
+	})
+	return links, rest
 }
 
 // readable reports whether the link is of a kind that holds its moves.
 func (l link) readable() bool {
-	return l.game != "" && (l.page == "" || strings.Contains(l.page, "hexworld.org/board") ||
-		strings.Contains(l.page, "trmph.com/hex/"))
+	return l.isAddress() || l.game != "" && boardPages().MatchString(l.page)
 }
 
 // read takes "size,played,after the cursor". trmph's form is a part of
-// HexWorld's.
+// HexWorld's, but for the swap.
 func (l link) read() (*Record, error) {
+	if l.isAddress() {
+		return readAddress(l.game)
+	}
 	if !l.readable() {
 		return nil, errors.New("this link holds no Hex moves, and hexane fetches nothing: " +
-			"give the game's SGF file, or a HexWorld or trmph board link")
+			"give the game's SGF file, or a board link from HexWorld, PlayHex or trmph")
+	}
+	if unescaped, err := url.PathUnescape(l.game); err == nil {
+		l.game = unescaped
 	}
 	header, moves, _ := strings.Cut(l.game, ",")
 	played, ahead, _ := strings.Cut(moves, ",")
@@ -55,6 +64,9 @@ func (l link) read() (*Record, error) {
 	}
 	b := newBuilder(shape)
 	capitals := moves == strings.ToUpper(moves)
+	if strings.Contains(l.page, "trmph.com") {
+		played = withTrmphSwap(shape, played)
+	}
 	if err := b.playLink(played, capitals); err != nil {
 		return nil, err
 	}
@@ -62,12 +74,36 @@ func (l link) read() (*Record, error) {
 	if err := b.playLink(strings.TrimRight(ahead, ","), capitals); err != nil {
 		return nil, err
 	}
+	b.record.endAt(cursor)
+	return b.record, nil
+}
+
+// withTrmphSwap respells trmph's swap, which names twice the cell where the
+// stone ends up: "d1d1" is "a4:s".
+func withTrmphSwap(shape *board.Shape, moves string) string {
+	first, rest := cutMove(strings.ToLower(moves))
+	second, rest := cutMove(rest)
+	cell, err := shape.ParseMove(first)
+	if columns, rows := shape.Grid(); err != nil || !cell.IsCell() || first != second || columns != rows {
+		return moves
+	}
+	p := shape.Point(cell)
+	return shape.Name(shape.Cell(board.Point{X: p.Y, Y: p.X})) + ":s" + rest
+}
+
+// endAt moves what follows a node of the main line into Ahead, which has no
+// room for variations.
+func (r *Record) endAt(cursor *Node) {
+	branched := false
 	for n := cursor; n.next() != nil; {
 		next := n.next()
-		n.Children, b.record.Ahead = nil, append(b.record.Ahead, next)
+		branched = branched || len(n.Children) > 1
+		n.Children, r.Ahead = nil, append(r.Ahead, next)
 		n = next
 	}
-	return b.record, nil
+	if branched {
+		r.warn("the variations after the move that the link shows are left out")
+	}
 }
 
 // linkCodes are HexWorld's special moves. The colour is None for "whose turn it is".

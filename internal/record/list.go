@@ -4,172 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"hexane/board"
 )
 
-// moveWords are the moves that are not cells, each before its prefixes.
-var moveWords = []string{"swap-pieces", "swap-sides", "swap", "pass", "resign", "forfeit"}
+// stepCell matches a cell's name in a step.
+var stepCell = lazyRegexp(`[a-z]\d+`)
 
-// readLines reads links and move lists. Each line is a game, except that
-//   - titles above the first game, and lines that start with "#", are skipped;
-//   - a line continues the game if it starts with a move number other than 1,
-//     or the line before ends in a comma;
-//   - lines of one move each are one game.
-func readLines(text string, options Options, yield func(*Record, error) bool) {
-	var (
-		game, title []string
-		started     bool
-	)
-	joined := options.Wrapped || !options.Openings && isColumn(text)
-	flush := func() bool {
-		lines := game
-		game = nil
-		return lines == nil || yield(readList(strings.Join(lines, " "), options))
-	}
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		link, isLink := findLink(line)
-		switch {
-		case isLink && (link.readable() || started):
-			if started = true; !flush() || !yield(link.read()) {
-				return
-			}
-		case isBlank(line):
-		case !started && (isLink || isTitle(line)):
-			title = []string{line}
-		default:
-			continues := game != nil && (joined || startsMidGame(line) || strings.HasSuffix(game[len(game)-1], ","))
-			if started = true; !continues && !flush() {
-				return
-			}
-			game = append(game, line)
-		}
-	}
-	if started {
-		flush()
-		return
-	}
-	// There was no game below the title, so it is the title that is wrong.
-	if title == nil {
-		yield(nil, errNoGame)
-	} else if link, isLink := findLink(title[0]); isLink {
-		yield(link.read())
-	} else {
-		yield(readList(title[0], options))
-	}
-}
-
-func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r) }
-
-func isBlank(line string) bool {
-	return strings.HasPrefix(line, "#") || strings.TrimFunc(line, isSeparator) == ""
-}
-
-// isColumn reports whether no line holds two moves.
-func isColumn(text string) bool {
-	for line := range strings.Lines(text) {
-		if moves, err := splitMoves(line); err == nil && len(moves) > 1 {
-			return false
-		}
-	}
-	return true
-}
-
-// isTitle tells words from a list with a mistake in it, which must be reported.
-func isTitle(line string) bool {
-	if _, _, numbered := cutNumber(line); numbered {
-		return false
-	}
-	words, moves := 0, 0
-	for field := range strings.FieldsFuncSeq(strings.ToLower(line), isSeparator) {
-		move, rest := cutMove(field)
-		second, _ := cutMove(rest)
-		mistyped := len(field) <= 4 && isLetter(field[0]) && isDigit(field[len(field)-1])
-		switch {
-		case move != "" && (rest == "" || second != ""), mistyped:
-			if words == 0 {
-				return false
-			}
-			moves++
-		case isDigit(field[0]) && len(field) <= 3:
-		default:
-			words++
-		}
-	}
-	return words > moves
-}
-
-func startsMidGame(line string) bool {
-	number, _, numbered := cutNumber(line)
-	return numbered && number > 1
-}
-
-func leadingDigits(text string) int {
-	return len(text) - len(strings.TrimLeft(text, "0123456789"))
-}
-
-// cutNumber cuts a move number such as "12." or "12)" off the front.
-func cutNumber(text string) (number int, rest string, ok bool) {
-	n := leadingDigits(text)
-	if n == 0 || n > 4 || n == len(text) || !strings.Contains(".):", text[n:n+1]) {
-		return 0, text, false
-	}
-	rest = strings.TrimLeft(text[n+1:], ".")
-	number, _ = strconv.Atoi(text[:n])
-	return number, rest, leadingDigits(rest) == 0 // a date is no move number
-}
-
-// cutMove cuts a lower-case move off the front, or returns "".
-func cutMove(text string) (move, rest string) {
-	for _, word := range moveWords {
-		if rest, ok := strings.CutPrefix(text, word); ok {
-			return word, rest
-		}
-	}
-	if len(text) < 2 || !isLetter(text[0]) || !isDigit(text[1]) {
-		return "", text
-	}
-	end := 1 + leadingDigits(text[1:])
-	return text[:end], text[end:]
-}
-
-func unknownMove(before int, text string) error {
-	return fmt.Errorf("move %d: unknown move %s: want a cell such as a1, swap, pass or resign", before+1, quote(text))
-}
-
-// splitMoves returns the moves in a list, without its move numbers.
-func splitMoves(text string) ([]string, error) {
-	var moves []string
-	bareNumber := ""
-	for field := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
-		if _, rest, ok := cutNumber(field); ok {
-			field = rest
-		} else if field == strconv.Itoa(len(moves)+1) && (len(moves) == 0 || bareNumber != "") {
-			bareNumber = field
-			continue
-		}
-		for field != "" {
-			move, rest := cutMove(field)
-			if move == "" {
-				return nil, unknownMove(len(moves), field)
-			}
-			if len(moves) == MaxMoves {
-				return nil, errTooLong
-			}
-			moves, field = append(moves, move), rest
-		}
-	}
-	if len(moves) == 0 || bareNumber == strconv.Itoa(len(moves)+1) {
-		return nil, unknownMove(len(moves), cmp.Or(bareNumber, text))
-	}
-	return moves, nil
-}
-
-func readList(text string, options Options) (*Record, error) {
-	moves, err := splitMoves(text)
+// readList reads the lines of one game.
+func readList(lines []string, options Options) (*Record, error) {
+	steps, err := splitSteps(lines, allNumberings())
 	if err != nil {
 		return nil, err
 	}
@@ -178,51 +22,100 @@ func readList(text string, options Options) (*Record, error) {
 		return nil, err
 	}
 	if options.Size == "" && shape.Rhombus() == shape {
-		shape = boardFor(shape, moves)
+		shape = boardFor(shape, steps)
+	}
+	if options.RowsFromBottom {
+		if err := countFromTop(shape, steps); err != nil {
+			return nil, err
+		}
 	}
 	b := newBuilder(shape)
 	b.record.SizeAssumed = options.Size == ""
-	for _, move := range moves {
-		if err := b.play(b.pos.ToPlay(), move); err != nil {
+	for _, step := range steps {
+		if err := b.step(step); err != nil {
 			return nil, err
 		}
 	}
 	return b.record, nil
 }
 
-// boardFor grows a square board until it holds every move that any board can.
-func boardFor(usual *board.Shape, moves []string) *board.Shape {
+// boardFor grows a square board until it holds every cell that any board can.
+func boardFor(usual *board.Shape, steps []string) *board.Shape {
 	size, _ := usual.Grid()
-	for _, move := range moves {
-		if row, err := strconv.Atoi(move[1:]); err == nil {
-			size = max(size, min(row, board.MaxSize), int(move[0]-'a')+1)
+	for _, step := range steps {
+		for _, name := range stepCell().FindAllString(step, -1) {
+			row, _ := strconv.Atoi(name[1:])
+			size = max(size, min(row, board.MaxSize), int(name[0]-'a')+1)
 		}
 	}
 	shape, _ := board.ParseShape(usual.Game(), strconv.Itoa(size))
 	return shape
 }
 
-// builder grows a record's main line from lower-case moves.
+// countFromTop renames, in place, cells that are numbered up their columns. What
+// is no cell stays, to be refused under the name that the user gave it.
+func countFromTop(shape *board.Shape, steps []string) error {
+	if shape.Game() != "atoll" {
+		return fmt.Errorf("rows are counted from the bottom only in atoll, and this game is %s", shape.Game())
+	}
+	heights := map[int]int{}
+	for cell := range board.Move(shape.Cells()) {
+		heights[shape.Point(cell).X]++
+	}
+	for i, step := range steps {
+		steps[i] = stepCell().ReplaceAllStringFunc(step, func(name string) string {
+			cell, err := shape.ParseMove(name)
+			if err != nil {
+				return name
+			}
+			return name[:1] + strconv.Itoa(heights[shape.Point(cell).X]+1-rowOf(shape, cell))
+		})
+	}
+	return nil
+}
+
+// builder grows a record's main line.
 type builder struct {
 	record *Record
 	last   *Node
 	pos    board.Position
+	stones int
 }
 
 func newBuilder(shape *board.Shape) *builder {
 	r := New(shape)
-	return &builder{r, r.Root, board.New(shape)}
+	return &builder{record: r, last: r.Root, pos: board.New(shape)}
 }
 
-func (b *builder) play(c board.Colour, text string) error {
-	if b.pos.Moves() == MaxMoves {
-		return errTooLong
-	}
-	move, err := ParseMove(b.pos.Shape(), text)
+// play adds a move by a given colour.
+func (b *builder) play(c board.Colour, move string) error { return b.step(stepLetters[c] + ":" + move) }
+
+func (b *builder) step(text string) error {
+	node, err := playStep(&b.pos, text, plainSwap(b.pos.Shape()))
 	if err != nil {
-		return moveError(&b.pos, err)
+		return err
 	}
-	b.last = b.last.Add(c, move)
-	b.last.Forfeit = text == "forfeit"
-	return b.last.Apply(&b.pos)
+	if b.stones += len(node.Setup); b.stones > MaxItems {
+		return errTooManyStones
+	}
+	if root := b.record.Root; b.last == root && !node.HasMove() { // where other programs look for set-up
+		root.Setup, root.ToPlay = append(root.Setup, node.Setup...), cmp.Or(node.ToPlay, root.ToPlay)
+		return nil
+	}
+	b.last.Children, b.last = append(b.last.Children, node), node
+	return nil
+}
+
+// playStep reads a step and plays it.
+func playStep(pos *board.Position, text string, swap board.Move) (*Node, error) {
+	node, err := ParseStep(*pos, text, swap)
+	switch {
+	case err != nil && isSetup(text):
+		return nil, setupError(pos, err)
+	case err != nil:
+		return nil, moveError(pos, err)
+	case node.HasMove() && pos.Moves() >= MaxMoves:
+		return nil, errTooLong
+	}
+	return node, node.Apply(pos)
 }

@@ -10,9 +10,13 @@ import (
 )
 
 // MoveList returns the main line as "a3 swap-pieces f6". The list does not
-// say which board it is for.
+// say which board it is for. It has plain moves, which other programs can read,
+// unless only steps of set-up reach the position.
 func (r *Record) MoveList() (string, error) {
 	moves, err := r.alternate(false)
+	if errors.Is(err, errNeedsSetup) {
+		return r.stepList(), nil
+	}
 	if err != nil {
 		return "", err
 	}
@@ -21,6 +25,16 @@ func (r *Record) MoveList() (string, error) {
 		names[i] = m.name
 	}
 	return strings.Join(names, " "), nil
+}
+
+func (r *Record) stepList() string {
+	var steps []string
+	pos := board.New(r.Shape)
+	for _, n := range r.MainLine() {
+		steps = append(steps, n.Steps(pos)...)
+		_ = n.Apply(&pos) // alternate has played it
+	}
+	return strings.Join(steps, " ")
 }
 
 // HexWorld returns a link to the main line on hexworld.org.
@@ -62,7 +76,7 @@ func (m namedMove) linkCode() string {
 	return m.name
 }
 
-var errNeedsSGF = errors.New("only SGF can hold this game's set-up and order of moves")
+var errNeedsSetup = errors.New("a link cannot hold this game's set-up and order of moves, but SGF or a move list can")
 
 // alternate turns the main line into moves by each side in turn that reach the
 // same position: set-up stones become moves, and passes fill the gaps.
@@ -83,7 +97,7 @@ func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
 			play(c.Opponent(), "pass")
 		}
 		if b.pos.ToPlay() != c { // a pass that ends a contract leaves White to play
-			err = errNeedsSGF
+			err = errNeedsSetup
 		}
 	}
 	for _, n := range r.MainLine() {
@@ -98,11 +112,11 @@ func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
 			play(n.Colour, n.moveName(b.pos.Shape()))
 		}
 		if err != nil {
-			return nil, errNeedsSGF
+			return nil, errNeedsSetup
 		}
 	}
 	if turnTo(want.ToPlay()); err != nil || b.pos.Hash() != want.Hash() {
-		return nil, errNeedsSGF
+		return nil, errNeedsSetup
 	}
 	return moves, nil
 }

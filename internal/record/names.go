@@ -1,6 +1,10 @@
 package record
 
-import "hexane/board"
+import (
+	"strconv"
+
+	"hexane/board"
+)
 
 // Names returns the name of each move. It is never nil, so JSON shows an empty
 // list as [].
@@ -10,4 +14,10 @@ func Names(shape *board.Shape, moves []board.Move) []string {
 		names[i] = shape.Name(move)
 	}
 	return names
+}
+
+// rowOf returns the number in a cell's name.
+func rowOf(shape *board.Shape, cell board.Move) int {
+	row, _ := strconv.Atoi(shape.Name(cell)[1:])
+	return row
 }

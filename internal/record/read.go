@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,12 @@ const (
 	// MaxNesting bounds the depth of SGF variations. It leaves room for a
 	// variation at every move.
 	MaxNesting = MaxMoves + 2
+	// maxLine bounds a line outside SGF, in bytes.
+	maxLine = 1 << 20
+	// maxLines bounds the lines of one list, and those skipped in a row.
+	maxLines = 5 * MaxMoves
+	// maxWarnings is how many of a game's warnings are spelt out.
+	maxWarnings = 10
 )
 
 var (
@@ -40,39 +47,137 @@ type Options struct {
 	Wrapped bool
 	// Openings reads lines of one move each as a game a line, not as one game.
 	Openings bool
+	// RowsFromBottom counts the cells of each column upwards, as Abstract Play
+	// does. It is for Atoll only.
+	RowsFromBottom bool
 }
 
-// Games yields each game in data, which may be in any format and encoding. A
-// faulty game yields an error, and the games after it still follow. There is
-// always at least one game or error.
+// Games yields each game in data, which may mix formats and charsets. A faulty
+// game yields an error, and the games after it still follow. There is always
+// at least one game or error.
 func Games(data []byte, options Options) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		if len(data) > MaxBytes {
 			yield(nil, errTooLarge)
 			return
 		}
-		text, err := plaintext.Decode(data)
-		switch {
-		case err != nil:
-			yield(nil, err)
-		case strings.TrimSpace(text) == "":
-			yield(nil, errNoGame)
-		case findTree(text) >= 0:
-			readSGF(text, yield)
-		default:
-			readLines(text, options, yield)
+		r := reader{options: options, yield: yield}
+		for p, err := range pieces(data) {
+			if err != nil {
+				r.emit(nil, err)
+			} else {
+				r.piece(p)
+			}
+			if r.stopped {
+				return
+			}
+		}
+		if !r.started {
+			r.emit(nil, errNoGame)
+		}
+		if r.held != nil {
+			r.held.warn(r.warnings...)
+		}
+		r.release()
+	}
+}
+
+// reader passes on the games of one input.
+type reader struct {
+	options Options
+	yield   func(*Record, error) bool
+	// held is the latest game. It is kept back until the next, since the last
+	// game also carries the warnings about the text below it.
+	held *Record
+	// warnings wait for the next game.
+	warnings         []string
+	started, stopped bool
+}
+
+func (r *reader) emit(game *Record, err error) {
+	r.started = true
+	if r.release(); err != nil {
+		r.stopped = r.stopped || !r.yield(nil, err)
+		return
+	}
+	game.warn(r.warnings...)
+	r.held, r.warnings = game, nil
+}
+
+func (r *reader) release() {
+	if r.held != nil {
+		r.stopped = r.stopped || !r.yield(r.held, nil)
+	}
+	r.held = nil
+}
+
+// giveUp ends the input at a limit, past which even skipping would be slow.
+func (r *reader) giveUp(err error) {
+	r.emit(nil, fmt.Errorf("%w; the rest of the input is not read", err))
+	r.stopped = true
+}
+
+// piece reads SGF games, and the links and lists around them, until the text
+// ends or the syntax of a game fails.
+func (r *reader) piece(p piece) {
+	text := p.text
+	if findTree(text) >= 0 {
+		p.besideSGF, text = true, withPlainLineEnds(text)
+	}
+	for start := findTree(text); start >= 0 && !r.stopped; start = findTree(text) {
+		r.lines(text[:start], true)
+		parser := sgfParser{rest: text[start:], doubtful: p.doubtful}
+		root, err := parser.game()
+		if err != nil {
+			r.emit(nil, err)
+			return
+		}
+		warning := p.warning(root)
+		game, err := interpret(root)
+		if err == nil && warning != "" {
+			game.warn(warning)
+		}
+		r.emit(game, err)
+		text = parser.rest
+	}
+	r.lines(text, p.besideSGF)
+}
+
+func withPlainLineEnds(text string) string {
+	for _, end := range []string{"\r\r\n", "\r\n", "\r"} {
+		text = strings.ReplaceAll(text, end, "\n")
+	}
+	return text
+}
+
+// warn adds to a game's warnings, and stops when nobody would read on.
+func (r *Record) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if len(r.Warnings) == maxWarnings {
+			warning = "there are more warnings than these"
+		}
+		if len(r.Warnings) <= maxWarnings {
+			r.Warnings = append(r.Warnings, warning)
 		}
 	}
 }
 
-// Parse returns the first game in data. A move list is one game, however many
-// lines it takes.
+// Parse returns the first game in data, with a warning if there are more. A
+// move list is one game, however many lines it takes.
 func Parse(data []byte, options Options) (*Record, error) {
+	var first *Record
 	options.Wrapped = true
 	for r, err := range Games(data, options) {
-		return r, err
+		if first != nil {
+			first.Warnings = append(first.Warnings, "the input holds more than one game, and only the first is read")
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		first = r
 	}
-	return nil, errNoGame
+	return first, nil
 }
 
 // ParseFile is [Parse] for a file. Its errors name the file.
@@ -90,7 +195,14 @@ func ParseFile(path string, options Options) (*Record, error) {
 
 // ReadAll reads up to [MaxBytes], and fails if there is more.
 func ReadAll(in io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(in, MaxBytes+1))
+	const usual = 1 << 20
+	data, err := io.ReadAll(io.LimitReader(in, usual))
+	if len(data) == usual && err == nil {
+		// Growing by steps would take twice the memory, and untouched room takes none.
+		large := bytes.NewBuffer(append(make([]byte, 0, MaxBytes+1+bytes.MinRead), data...))
+		_, err = large.ReadFrom(io.LimitReader(in, MaxBytes+1-usual))
+		data = large.Bytes()
+	}
 	if len(data) > MaxBytes {
 		return nil, errTooLarge
 	}

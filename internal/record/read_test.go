@@ -1,8 +1,11 @@
 package record
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +74,27 @@ var goodGames = []struct{ text, want string }{
 	{"1. a3 2. f6\n3. e7", "hex 11 / a3 e7 / f6 / white"},
 	{"a3 f6,\ne7", "hex 11 / a3 e7 / f6 / white"},
 	{"a3\nf6\ne7", "hex 11 / a3 e7 / f6 / white"},
+	{"(;GM[11]SZ[5]AB[a1:b2]AW[e5:d5]AE[b2:b2])", "hex 5 / a1 b1 a2 / d5 e5 / black"},
+	{"(;GM[11];B[a1!];W[b2??])", "hex 11 / a1 / b2 / black"},
+	{"https://trmph.com/hex/board#13,d1d1k10", "hex 13 / k10 / d1 / white"},
+	{"https://trmph.com/hex/board#13,d1d10", "hex 13 / d1 / d10 / black"},
+	{"https://playhex.org/hexplorer#11c1,a3f6e7,d8", "hex 11 / a3 e7 / f6 / white"},
+	{"http://127.0.0.1:4390/#v=1&game=hex&size=9&mode=analyse&moves=e5,d6(f4,g2),c6", "hex 9 / e5 c6 / d6 / white"},
+	{"[see](http://localhost:1/#v=1&size=9&at=3&moves=e5,d6(f4,g2),c6)", "hex 9 / e5 / f4 / black"},
+	{"https://example.org/hexane/#v=1&game=atoll&size=11&red=O'Neil%20%26%20co", "atoll 11 / / / black"},
+	{"#size=7x5&moves=b1,swap,w:c1,ab:a2+pl:w", "hex 7x5 / b1 a2 / c1 / white"},
+	{"a3! f6?? e7!?d5 ?!", "hex 11 / a3 e7 / d5 f6 / black"},
+	{"b a1,w a2", "hex 11 / a1 / a2 / black"},
+	{"white a1 w:a2 Black: a3", "hex 11 / a3 / a1 a2 / white"},
+	{"b b1, w swap, w a2", "hex 11 / b1 / a2 / black"},
+	{"b b1, w swap, b b1", "hex 11 / b1 / a2 / white"},
+	{"1. a3 f6\n2. e7 d5\n3. c4", "hex 11 / a3 c4 e7 / d5 f6 / white"},
+	{"1 a3 f6\n2 e7 d5", "hex 11 / a3 e7 / d5 f6 / black"},
+	{"1. a3 f6\n3. e7 d5", "hex 11 / a3 e7 / d5 f6 / black"},
+	{"1. a3\n1... f6\n2. e7", "hex 11 / a3 e7 / f6 / white"},
+	{"1. a3 swap 2. f6 3. e7", "hex 11 / f6 / c1 e7 / black"},
+	{"ab:c3+aw:b2+pl:w", "hex 11 / c3 / b2 / white"},
+	{"ab:c3+ab:m2+pl:w,1. d4 ae:c3 2. c3", "hex 13 / m2 c3 / d4 / white"},
 }
 
 func asUTF16(text string, bigEndian bool) string {
@@ -86,15 +110,16 @@ func asUTF16(text string, bigEndian bool) string {
 
 func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
 	saves := map[string]func(string) string{
-		"clean":           func(s string) string { return s },
-		"BOM and CRLF":    func(s string) string { return "\ufeff" + strings.ReplaceAll(s+"\n", "\n", "\r\n") },
-		"CR":              func(s string) string { return strings.ReplaceAll(s+"\n", "\n", "\r") },
-		"UTF-16":          func(s string) string { return asUTF16("\ufeff"+s, false) },
-		"UTF-16BE no BOM": func(s string) string { return asUTF16(s, true) },
-		"upper case":      strings.ToUpper,
-		"lower case":      strings.ToLower,
-		"blank lines":     func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n", "\n\n") + "\n\n" },
-		"title":           func(s string) string { return "Final (round 3), Zo\xeb plays a3\n2024-05-01\n" + s },
+		"clean":            func(s string) string { return s },
+		"BOM and CRLF":     func(s string) string { return "\ufeff" + strings.ReplaceAll(s+"\n", "\n", "\r\n") },
+		"CR":               func(s string) string { return strings.ReplaceAll(s+"\n", "\n", "\r") },
+		"UTF-16":           func(s string) string { return asUTF16("\ufeff"+s, false) },
+		"UTF-16BE":         func(s string) string { return asUTF16("\ufeff"+s, true) },
+		"zero-width space": func(s string) string { return "\u200b" + s + "\u200b" },
+		"upper case":       strings.ToUpper,
+		"lower case":       strings.ToLower,
+		"blank lines":      func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n", "\n\n") + "\n\n" },
+		"title":            func(s string) string { return "Final (round 3), Zo\xeb plays a3\n2024-05-01\n" + s },
 	}
 	for _, game := range goodGames {
 		for name, save := range saves {
@@ -125,9 +150,9 @@ func TestLinkSwapsAndCursor(t *testing.T) {
 }
 
 func TestLittleGolemNames(t *testing.T) {
-	for _, name := range []string{`a]b\`, `\`, `]`, `[clan] x`, `<script>`, `a\]b`} {
+	for _, name := range []string{`a]b\`, `\`, `]`, `[clan] x`, `<script>`, `a\]b`, `a]SZ[5`, `a]AB[a1`, `];W[bb`, `]CA[GBK]`} {
 		r, err := Parse(fmt.Appendf(nil, golem, name, name, ";W[aa]"), Options{})
-		if err != nil || r.Root.Get("PB") != name || r.Root.Get("PW") != name || r.Shape.Size() != "13" {
+		if err != nil || r.Root.Get("PB") != name || r.Root.Get("PW") != name || describe(r, nil) != "hex 13 / a1 / / white" {
 			t.Errorf("%s: got %+v, %v", name, r, err)
 		}
 	}
@@ -149,11 +174,36 @@ var badGames = []struct{ text, want string }{
 	{"(;GM[11];SZ[13])", "SZ belongs in the first node"},
 	{"(;GM[11]HXV[2]HXG[atoll:11])", "reads version 1"},
 	{"(;GM[11];B[a1];W[a1])", "move 2: cell a1 is occupied"},
-	{"(;GM[11];B[a1](;W[b1])(;W[l1]))", "in a variation, move 2: cell l1 is off the board"},
+	{"(;GM[11];B[a1](;W[l1])(;W[b1]))", "move 2: cell l1 is off the board"},
+	{"(;GM[11]SZ[5]SZ[7])", `SZ is both "5" and "7"`},
+	{"(;GM[11]SZ[5]AB[a1:f2])", "cell f2 is off the board"},
 	{"(;GM[11]AB[pass])", `set-up before move 1: "pass" is not a cell`},
 	{"(;GM[11];B[a1];W[b1];B[swap])", "move 3: a swap is only possible as the second move"},
 	{"a3 f6 oops e7", `move 3: unknown move "oops"`},
 	{"ff6\na3", `move 1: unknown move "ff6"`},
+	{"a3x\nf6\ne7", `move 1: unknown move "a3x"`},
+	{"Final\na3x\nf6", `move 1: unknown move "a3x"`},
+	{"a3\nf6x\ne7", `move 2: unknown move "f6x"`},
+	{"a3f6e7x1y", `move 5: unknown move "y"`},
+	{"3a\nf6", `move 1: unknown move "3a"`},
+	{"a 3\nf6", `move 1: unknown move "a"`},
+	{"as\nf6", `move 1: unknown move "as"`},
+	{"(a3)\nf6", `move 1: unknown move "(a3)"`},
+	{"\u04303\nf6", "move 1: unknown move \"\u04303\""}, // a Cyrillic letter
+	{"1. a3\n3. e7\n4. d5", "move 2 is missing"},
+	{"1 a3 3 e7", "move 2 is missing"},
+	{"2. f6 3. e7", "move 1 is missing"},
+	{"1. a3 f6 2. e7 3. c4 c5", "move 4 is missing"},
+	{"1. a3 2. f6 3. e7 3. d5", "move 4: the number 3 is out of order"},
+	{"b a1, w", `move 2: unknown move "w"`},
+	{"a1 ab:c3+ax:b2", `set-up before move 2: unknown set-up "ax:b2"`},
+	{"ab:pass", "set-up takes only cells"},
+	{asUTF16("a3 f6", false), "no byte-order mark"},
+	{"https://hexworld.org/board/#11c1,d1d1", "move 2: cell d1 is occupied"},
+	{"#v=2&game=hex&moves=a1", "reads version 1"},
+	{"#moves=a1,b2(c3", "not closed"},
+	{"#moves=(a1)", "before any move"},
+	{"#at=3&moves=a1,b2", "from 0 to 2"},
 	{"a3 2", `move 2: unknown move "2"`},
 	{"a3 a99", "move 2: cell a99 is off the board"},
 	{"just some words", `move 1: unknown move "just"`},
@@ -180,9 +230,42 @@ func TestLimits(t *testing.T) {
 		strings.Repeat("pass ", MaxMoves+1),
 		"#11," + strings.Repeat(":p", MaxMoves+1),
 		string(make([]byte, MaxBytes+1)),
+		strings.Repeat("a1\n", 2*maxLines),
+		strings.Repeat("words\n", 2*maxLines),
+		strings.Repeat("a", maxLine+1),
+		strings.Repeat("ab:a1 ", MaxMoves+1),
+		"#moves=" + strings.Repeat("pl:w,", 10_001),
+		"(;GM[11]SZ[26]AB" + strings.Repeat("[a1:z26]", 300) + ")",
 	} {
 		if _, err := Parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "the limit of") {
 			t.Errorf("%.20q: got %v", text, err)
+		}
+	}
+}
+
+// The refusal costs the text and little else, however many lines follow.
+func TestAHugeListIsRefusedAtTheLimit(t *testing.T) {
+	data := bytes.Repeat([]byte("a1\r\n"), 2<<20)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	var errs []error
+	for _, err := range Games(data, Options{}) {
+		errs = append(errs, err)
+	}
+	runtime.ReadMemStats(&after)
+	if len(errs) != 1 || !errors.Is(errs[0], errTooLong) {
+		t.Errorf("got %v", errs)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > 2*uint64(len(data)) {
+		t.Errorf("%d bytes were allocated for %d of input", used, len(data))
+	}
+}
+
+func TestReadAllKeepsEveryByte(t *testing.T) {
+	for _, size := range []int{0, 1 << 20, 1<<20 + 1, 3 << 20} {
+		want := bytes.Repeat([]byte("abc"), size)[:size]
+		if got, err := ReadAll(bytes.NewReader(want)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%d bytes became %d: %v", size, len(got), err)
 		}
 	}
 }

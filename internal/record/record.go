@@ -1,5 +1,6 @@
 // Package record reads and writes game records: SGF, Little Golem's variant
-// of it, HexWorld and trmph links, and plain move lists.
+// of it, links to boards on the web, the address of hexane's own page, and
+// plain move lists. The public package record shows a small part of it.
 package record
 
 import (

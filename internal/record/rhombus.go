@@ -47,12 +47,8 @@ func embed(n *Node, from *board.Shape) *Node {
 		copied.Setup = append(copied.Setup, Stone{image(stone.Cell), stone.Colour})
 	}
 	for _, p := range n.Properties {
-		p.Values = slices.Clone(p.Values)
-		for i, value := range p.Values {
-			name, _, _ := strings.Cut(value, ":")
-			if cell, err := from.ParseMove(name); err == nil && slices.Contains(markProperties, p.Name) {
-				p.Values[i] = to.Name(image(cell)) + value[len(name):]
-			}
+		if slices.Contains(markProperties, p.Name) {
+			p.Values = embedMarks(p, from, image)
 		}
 		copied.Properties = append(copied.Properties, p)
 	}
@@ -67,4 +63,23 @@ func embed(n *Node, from *board.Shape) *Node {
 		copied.Children = append(copied.Children, embed(child, from))
 	}
 	return copied
+}
+
+// embedMarks renames the cells of a property. What is no cell stays as it is.
+func embedMarks(p Property, from *board.Shape, image func(board.Move) board.Move) []string {
+	var values []string
+	for _, value := range p.Values {
+		points := value
+		if p.Name == "LB" {
+			points, _, _ = strings.Cut(value, ":")
+		}
+		cells, err := parseCells(from, token(points))
+		if err != nil {
+			values = append(values, value)
+		}
+		for _, cell := range cells {
+			values = append(values, from.Rhombus().Name(image(cell))+value[len(points):])
+		}
+	}
+	return values
 }

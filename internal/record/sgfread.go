@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,8 +20,10 @@ const (
 
 var (
 	setupColours = map[string]board.Colour{"AB": board.Black, "AW": board.White, "AE": board.None}
+	// rootProperties are those that SGF allows only in a root.
+	rootProperties = []string{"FF", "GM", "SZ", "CA", "AP"}
 	// headerProperties describe the file, so the writer makes its own.
-	headerProperties = []string{"FF", "GM", "SZ", "CA", "AP", gameProperty, versionProperty}
+	headerProperties = append([]string{gameProperty, versionProperty}, rootProperties...)
 	// eventName matches Little Golem's tournament names, which start with the game.
 	eventName = lazyRegexp(`^([a-z0-9]+)\.(?:ch|ld|mc|cv|in|ut|tt)\.`)
 )
@@ -29,6 +32,9 @@ var (
 type interpreter struct {
 	// inverted is Little Golem's labelling, in which W is the first player.
 	inverted bool
+	record   *Record
+	// stones counts the set-up, which a list of rectangles can make very large.
+	stones int
 }
 
 func interpret(root *Node) (*Record, error) {
@@ -53,16 +59,19 @@ func interpret(root *Node) (*Record, error) {
 		})
 		root.Children = []*Node{move}
 	}
-	if err := (interpreter{inverted}).line(root, board.New(shape)); err != nil {
+	in := interpreter{inverted: inverted, record: &Record{Shape: shape, Root: root}}
+	if err := in.line(root, board.New(shape), true); err != nil {
 		return nil, err
 	}
-	return &Record{Shape: shape, Root: root}, nil
+	return in.record, nil
 }
 
 func isMove(p Property) bool { return p.Name == "B" || p.Name == "W" }
 
 // token is a value without case or white space, since lines wrap anywhere.
-func token(value string) string { return strings.ToLower(strings.Join(strings.Fields(value), "")) }
+func token(value string) string {
+	return strings.ToLower(strings.Join(strings.FieldsFunc(value, isSpace), ""))
+}
 
 func isTwoLetters(text string) bool { return len(text) == 2 && isLetter(text[0]) && isLetter(text[1]) }
 
@@ -105,15 +114,22 @@ func sgfShape(root *Node) (*board.Shape, error) {
 	if version := token(root.Get(versionProperty)); version != "" && version != sgfVersion {
 		return nil, fmt.Errorf("%s is %s, and this hexane reads version %s", versionProperty, quote(version), sgfVersion)
 	}
+	size := root.Get("SZ")
+	for _, p := range root.Properties {
+		if p.Name == "SZ" && token(p.Values[0]) != token(size) {
+			return nil, fmt.Errorf("SZ is both %s and %s", quote(size), quote(p.Values[0]))
+		}
+	}
 	if named := root.Get(gameProperty); named != "" {
 		game, size, _ := strings.Cut(token(named), ":")
 		return board.ParseShape(game, size)
 	}
-	return board.ParseShape("hex", strings.Replace(token(root.Get("SZ")), ":", "x", 1))
+	return board.ParseShape("hex", strings.Replace(token(size), ":", "x", 1))
 }
 
-// line interprets a node and all that follows it.
-func (in interpreter) line(n *Node, pos board.Position) error {
+// line interprets a node and all that follows it. A fault off the main line
+// costs only the branch that it is in.
+func (in *interpreter) line(n *Node, pos board.Position, main bool) error {
 	for {
 		if err := in.node(n, &pos); err != nil {
 			return err
@@ -123,22 +139,22 @@ func (in interpreter) line(n *Node, pos board.Position) error {
 		}
 		n = n.Children[0]
 	}
+	var kept []*Node
 	for i, child := range n.Children {
-		if err := in.line(child, pos); err != nil {
-			if i > 0 && !errors.As(err, new(variationError)) {
-				err = variationError{err}
-			}
+		switch err := in.line(child, pos, main && i == 0); {
+		case err == nil:
+			kept = append(kept, child)
+		case main && i == 0, errors.Is(err, errTooManyStones):
 			return err
+		default:
+			in.record.warn(fmt.Sprintf("a variation from move %d is left out: %v", pos.Moves()+1, err))
 		}
 	}
+	n.Children = kept
 	return nil
 }
 
-type variationError struct{ error }
-
-func (e variationError) Error() string { return "in a variation, " + e.error.Error() }
-
-func (in interpreter) colour(label string) (board.Colour, error) {
+func (in *interpreter) colour(label string) (board.Colour, error) {
 	c, err := board.ParseColour(label)
 	if in.inverted {
 		c = c.Opponent()
@@ -146,7 +162,7 @@ func (in interpreter) colour(label string) (board.Colour, error) {
 	return c, err
 }
 
-func (in interpreter) node(n *Node, pos *board.Position) error {
+func (in *interpreter) node(n *Node, pos *board.Position) error {
 	var others []Property
 	for _, p := range n.Properties {
 		var err error
@@ -156,7 +172,7 @@ func (in interpreter) node(n *Node, pos *board.Position) error {
 				return moveError(pos, err)
 			}
 		case isSetup:
-			err = addStones(n, p.Values, colour, pos.Shape())
+			err = in.addStones(n, p.Values, colour, pos.Shape())
 		case p.Name == "PL":
 			n.ToPlay, err = in.colour(token(p.Values[0]))
 		case p.Name == "SZ" || p.Name == "GM":
@@ -172,21 +188,53 @@ func (in interpreter) node(n *Node, pos *board.Position) error {
 	return n.Apply(pos)
 }
 
-func addStones(n *Node, values []string, colour board.Colour, shape *board.Shape) error {
+var errTooManyStones = fmt.Errorf("the game has more than the limit of %d set-up stones", MaxItems)
+
+func (in *interpreter) addStones(n *Node, values []string, colour board.Colour, shape *board.Shape) error {
 	for _, value := range values {
 		if value = token(value); value == "" {
 			continue
 		}
-		cell, err := parsePoint(shape, value)
+		cells, err := parseCells(shape, value)
 		if err != nil {
 			return err
 		}
-		if !cell.IsCell() {
-			return fmt.Errorf("%s is not a cell", quote(value))
+		if in.stones += len(cells); in.stones > MaxItems {
+			return errTooManyStones
 		}
-		n.Setup = append(n.Setup, Stone{cell, colour})
+		for _, cell := range cells {
+			n.Setup = append(n.Setup, Stone{cell, colour})
+		}
 	}
 	return nil
+}
+
+// parseCells reads one cell, or "a1:b2" for all whose letter and number lie
+// between those of the two corners.
+func parseCells(shape *board.Shape, text string) ([]board.Move, error) {
+	var corners []board.Move
+	for _, name := range strings.SplitN(text, ":", 2) {
+		cell, err := parsePoint(shape, name)
+		if err != nil {
+			return nil, err
+		}
+		if !cell.IsCell() {
+			return nil, fmt.Errorf("%s is not a cell", quote(name))
+		}
+		corners = append(corners, cell)
+	}
+	if len(corners) == 1 {
+		return corners, nil
+	}
+	between := func(n, a, b int) bool { return min(a, b) <= n && n <= max(a, b) }
+	var cells []board.Move
+	for cell := range board.Move(shape.Cells()) {
+		if between(shape.Point(cell).X, shape.Point(corners[0]).X, shape.Point(corners[1]).X) &&
+			between(rowOf(shape, cell), rowOf(shape, corners[0]), rowOf(shape, corners[1])) {
+			cells = append(cells, cell)
+		}
+	}
+	return cells, nil
 }
 
 func parsePoint(shape *board.Shape, text string) (board.Move, error) {
@@ -196,7 +244,7 @@ func parsePoint(shape *board.Shape, text string) (board.Move, error) {
 	return ParseMove(shape, text)
 }
 
-func (in interpreter) move(n *Node, p Property, pos *board.Position) (err error) {
+func (in *interpreter) move(n *Node, p Property, pos *board.Position) (err error) {
 	switch {
 	case n.HasMove() || len(p.Values) > 1:
 		return errors.New(`two moves in one node: a ";" is missing`)
@@ -207,6 +255,7 @@ func (in interpreter) move(n *Node, p Property, pos *board.Position) (err error)
 	if text == "" {
 		text = "pass"
 	}
+	text = cmp.Or(strings.TrimRight(text, moveMarks), text)
 	n.Colour, _ = in.colour(p.Name)
 	n.Forfeit = text == "forfeit"
 	if n.Move, err = parsePoint(pos.Shape(), text); err != nil || !n.Move.IsSwap() {

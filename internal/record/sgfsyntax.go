@@ -4,17 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 )
 
-// rootMark matches the start of a game by a property that only a root has. It
-// cannot match inside a value, where "]" is escaped, except at the very end.
-var rootMark = lazyRegexp(`\(\s*;\s*(?i:FF|GM|AP|SZ|CA)\s*\[[^\]\\(]*\]`)
-
-// nameEnd matches the bracket that really closes a Little Golem player's name.
-var nameEnd = lazyRegexp(`\]\s*(?:;?\s*[A-Za-z]{1,2}\[|\)[ \t]*(?:\n|$))`)
+var (
+	// siteNames matches from PB's "[" to the end of a root as Little Golem
+	// writes it. The site escapes nothing, so only the fixed text around the
+	// players' names shows where they end.
+	siteNames = lazyRegexp(`(?i)^\[(.*?)\]PW\[(.*)\]SZ\[\d+\](?:RE\[\w*\])?GC\[[^\]]*\]SO\[[^\]]*littlegolem`)
+	// nameEnd matches the bracket that closes such a name in a root of another form.
+	nameEnd = lazyRegexp(`\]\s*(?:;?\s*[A-Za-z]{1,2}\[|\)[ \t]*(?:\n|$))`)
+	// overrun matches the end of a value that has taken in the next property,
+	// because a character's bytes hid or escaped its "]".
+	overrun = lazyRegexp(`[^\x00-\x7f](?:\\+\])?[\s;()]*[A-Za-z]{1,2}\s*\[[^\]]*\]$`)
+)
 
 // lazyRegexp keeps the compiling out of the program's start-up.
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -23,43 +29,46 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 
 // findTree returns the index of the first "(;", or -1.
 func findTree(text string) int {
-	for i := range len(text) {
-		if text[i] == '(' && strings.HasPrefix(strings.TrimLeftFunc(text[i+1:], unicode.IsSpace), ";") {
-			return i
+	for rest, found := text, true; found; {
+		if _, rest, found = strings.Cut(rest, "("); strings.HasPrefix(strings.TrimLeftFunc(rest, isSpace), ";") {
+			return len(text) - len(rest) - 1
 		}
 	}
 	return -1
 }
 
-// readSGF cuts the text at each root before parsing, so that a truncated game
-// cannot swallow the next one.
-func readSGF(text string, yield func(*Record, error) bool) {
-	for start := findTree(text); start >= 0; start = findTree(text) {
-		end := len(text)
-		if mark := rootMark().FindStringIndex(text[start+1:]); mark != nil {
-			end = start + 1 + mark[0]
+// findRoot returns the index of the first "(;" that is followed by a whole
+// property that only a root has, or -1. That cannot be inside a value, where
+// "]" is escaped, except at the very end.
+func findRoot[Text string | []byte](text Text) int {
+	skipSpace := func(i int) int {
+		for i < len(text) && text[i] <= ' ' {
+			i++
 		}
-		if !readTrees(text[start:end], yield) {
-			return
-		}
-		text = text[end:]
+		return i
 	}
-}
-
-// readTrees reads games until the text ends or its syntax fails.
-func readTrees(text string, yield func(*Record, error) bool) bool {
-	for start := findTree(text); start >= 0; start = findTree(text) {
-		p := sgfParser{rest: text[start:]}
-		root, err := p.game()
-		if err != nil {
-			return yield(nil, err)
+	is := func(i int, b byte) bool { return i < len(text) && text[i] == b }
+	for start := range len(text) {
+		if text[start] != '(' {
+			continue
 		}
-		if !yield(interpret(root)) {
-			return false
+		semicolon := skipSpace(start + 1)
+		if !is(semicolon, ';') {
+			continue
 		}
-		text = p.rest
+		name := skipSpace(semicolon + 1)
+		i := skipSpace(name + 2)
+		if !is(i, '[') || !slices.Contains(rootProperties, strings.ToUpper(string(text[name:name+2]))) {
+			continue
+		}
+		for i < len(text) && text[i] != ']' && text[i] != '\\' && text[i] != '(' {
+			i++
+		}
+		if is(i, ']') {
+			return start
+		}
 	}
-	return true
+	return -1
 }
 
 // sgfParser builds a tree of nodes that hold nothing but Properties.
@@ -68,6 +77,8 @@ type sgfParser struct {
 	items int
 	// moves counts the moves on the way to the current node.
 	moves int
+	// doubtful is set if the text may have been read in the wrong charset.
+	doubtful bool
 }
 
 var errTruncated = errors.New("the record is truncated")
@@ -86,7 +97,7 @@ func (p *sgfParser) game() (*Node, error) {
 
 // peek skips white space and returns the next byte, or 0 at the end.
 func (p *sgfParser) peek() byte {
-	if p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace); p.rest == "" {
+	if p.rest = strings.TrimLeftFunc(p.rest, isSpace); p.rest == "" {
 		return 0
 	}
 	return p.rest[0]
@@ -154,10 +165,18 @@ func (p *sgfParser) properties(rawNames bool) (*Node, error) {
 		if p.peek() != '[' {
 			return nil, p.unexpected(`"[" after ` + quote(property.Name))
 		}
+		if rawNames && property.Name == "PB" && p.sitePlayers(node) {
+			continue
+		}
 		for p.peek() == '[' {
+			before := p.rest
 			value, ok := p.value(rawNames && (property.Name == "PB" || property.Name == "PW"))
 			if !ok {
 				return nil, errTruncated
+			}
+			if raw := before[1 : len(before)-len(p.rest)]; p.doubtful && strings.Contains(raw, "[") && overrun().MatchString(raw) {
+				return nil, fmt.Errorf("the text of %s runs on into the next property: "+
+					"CA must name the charset that the file is saved in", quote(property.Name))
 			}
 			if err := p.count(); err != nil {
 				return nil, err
@@ -170,6 +189,25 @@ func (p *sgfParser) properties(rawNames bool) (*Node, error) {
 		node.Properties = append(node.Properties, property)
 	}
 	return node, p.count()
+}
+
+// longestName bounds the search for the end of an unescaped name, in bytes.
+const longestName = 200
+
+// sitePlayers reads both players' names, if the root is Little Golem's own.
+func (p *sgfParser) sitePlayers(node *Node) bool {
+	text := p.rest[:min(len(p.rest), 3*longestName)]
+	if next := findRoot(text); next >= 0 {
+		text = text[:next]
+	}
+	at := siteNames().FindStringSubmatchIndex(text)
+	if at == nil {
+		return false
+	}
+	node.Set("PB", text[at[2]:at[3]])
+	node.Set("PW", text[at[4]:at[5]])
+	p.rest = p.rest[at[5]+1:]
+	return true
 }
 
 // name reads a property's name in any case, even across a line break.
@@ -193,7 +231,6 @@ func (p *sgfParser) name() string {
 
 // value reads from "[" to its "]", and reports whether there is one.
 func (p *sgfParser) value(raw bool) (string, bool) {
-	const longestName = 200
 	text := p.rest[1:]
 	if raw {
 		if end := nameEnd().FindStringIndex(text[:min(len(text), longestName)]); end != nil {
@@ -219,5 +256,10 @@ func (p *sgfParser) value(raw bool) (string, bool) {
 	}
 }
 
+// isInvisible reports the marks that come along with text copied from a page,
+// or with files joined end to end.
+func isInvisible(r rune) bool { return r == '\ufeff' || r == '\u200b' }
+
+func isSpace(r rune) bool  { return unicode.IsSpace(r) || isInvisible(r) }
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }

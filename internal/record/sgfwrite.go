@@ -35,8 +35,7 @@ func sgfSize(shape *board.Shape) string {
 	columns, _ := shape.Grid()
 	rows := 0
 	for cell := range board.Move(shape.Cells()) {
-		row, _ := strconv.Atoi(shape.Name(cell)[1:])
-		rows = max(rows, row)
+		rows = max(rows, rowOf(shape, cell))
 	}
 	if columns == rows {
 		return strconv.Itoa(rows)
@@ -134,7 +133,7 @@ func (w *sgfWriter) property(name string, values ...string) {
 	for _, value := range values {
 		value = strings.ReplaceAll(plaintext.Lines(value), `\`, `\\`)
 		value = strings.ReplaceAll(value, "]", `\]`) + "]"
-		if strings.Contains(value, "(") && rootMark().MatchString(value) {
+		if findRoot(value) >= 0 {
 			value = strings.ReplaceAll(value, ";", `\;`)
 		}
 		w.text.WriteString("[" + value)

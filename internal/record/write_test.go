@@ -83,7 +83,7 @@ func TestWritingThenReadingGivesTheSameGame(t *testing.T) {
 		}
 		for i, write := range []func() (string, error){r.MoveList, r.HexWorld} {
 			text, err := write()
-			if err != nil && !wild && (i == 0 || r.Shape.Game() == "hex") {
+			if err != nil && (i == 0 || !wild && r.Shape.Game() == "hex") {
 				t.Fatal(err)
 			}
 			if err != nil || text == "" {
@@ -140,6 +140,13 @@ func TestRhombusHasTheSameWinner(t *testing.T) {
 	})
 }
 
+func TestRhombusMovesTheMarks(t *testing.T) {
+	r, _ := Parse([]byte("(;GM[11]HXG[rectangle:3x3]TR[a1:b1]LB[a3:x:y][note])"), Options{})
+	if padded, err := r.Rhombus(); err != nil || !strings.Contains(padded.SGF(), "TR[a2][b2]LB[a4:x:y][note]") {
+		t.Errorf("got %s, %v", padded.SGF(), err)
+	}
+}
+
 func TestSetUpBecomesMovesAndPasses(t *testing.T) {
 	r, _ := Parse([]byte("(;GM[11]AB[a1][b1][c1]AW[d1]PL[B])"), Options{})
 	list, err := r.MoveList()
@@ -147,7 +154,10 @@ func TestSetUpBecomesMovesAndPasses(t *testing.T) {
 		t.Errorf("got %q, %v", list, err)
 	}
 	r, _ = Parse([]byte("(;GM[11];B[a1];AE[a1])"), Options{})
-	if list, err := r.MoveList(); err == nil {
-		t.Errorf("a removed stone became %q", list)
+	if list, err := r.MoveList(); list != "a1 ae:a1" {
+		t.Errorf("a removed stone became %q, %v", list, err)
+	}
+	if link, err := r.HexWorld(); err == nil {
+		t.Errorf("a removed stone became %q", link)
 	}
 }
