@@ -5,11 +5,20 @@ import (
 	"hexane/internal/nn/features"
 )
 
-// evaluator runs a network on the calling thread, and allocates nothing once made.
+// evaluator settles one-move endings itself, and leaves other positions to a
+// runner. It allocates nothing once made.
 type evaluator struct {
 	encoders [2]*features.Encoder // by colour to play
-	passes   [2]*pass
+	runners  [2]runner
 	choices  []Choice
+}
+
+// runner runs a network on the positions of one view.
+type runner interface {
+	// run returns the win rate of the player to move.
+	run(loaded *features.Encoder) float32
+	// logit returns, after run, the policy for the view's i-th cell.
+	logit(i int) float32
 }
 
 // Choice is a move and its policy logit.
@@ -32,16 +41,22 @@ type Evaluation struct {
 
 // Evaluator implements [Backend].
 func (n *Network) Evaluator(shape *board.Shape) Evaluator {
+	return newEvaluator(shape, func(toPlay board.Colour) (*features.Encoder, runner) {
+		encoder := features.NewEncoder(shape, toPlay, false, n.kernel)
+		return encoder, newPass(n, encoder.View)
+	})
+}
+
+func newEvaluator(shape *board.Shape, forColour func(board.Colour) (*features.Encoder, runner)) *evaluator {
 	e := &evaluator{choices: make([]Choice, 0, shape.Cells())}
 	for i, colour := range []board.Colour{board.Black, board.White} {
-		e.encoders[i] = features.NewEncoder(shape, colour, false, n.kernel)
-		e.passes[i] = newPass(n, e.encoders[i].View)
+		e.encoders[i], e.runners[i] = forColour(colour)
 	}
 	return e
 }
 
 func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation {
-	enc, p := e.encoders[toPlay-board.Black], e.passes[toPlay-board.Black]
+	enc, p := e.encoders[toPlay-board.Black], e.runners[toPlay-board.Black]
 	won, lost := Evaluation{Winrate: 1, Winner: toPlay}, Evaluation{Winner: toPlay.Opponent()}
 	switch enc.Load(stones) {
 	case won.Winner:
@@ -58,8 +73,7 @@ func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluat
 		lost.Choices = e.only(block)
 		return lost
 	}
-	enc.Encode(p.a, p.net.channels)
-	result := Evaluation{Winrate: p.run(), Choices: e.choices[:0]}
+	result := Evaluation{Winrate: p.run(enc), Choices: e.choices[:0]}
 	if threats == 1 {
 		result.Choices = e.only(block)
 		return result

@@ -1,6 +1,8 @@
 package nn
 
 import (
+	"math"
+
 	"hexane/internal/nn/features"
 	"hexane/internal/nn/kernel"
 	"hexane/internal/support/samemath"
@@ -21,10 +23,12 @@ type pass struct {
 	trunk          [][]float32
 	zeros, discard []float32
 	pooled, hidden []float32
-	outputs        [max(maxChannels, maxHidden)]float32
-	sums           [kernel.Chunk]uint32
-	most           [kernel.Chunk]uint8
-	job            kernel.Convolution
+	// sizeWeight lets a mean over the board act as a sum.
+	sizeWeight float32
+	outputs    [max(maxChannels, maxHidden)]float32
+	sums       [kernel.Chunk]uint32
+	most       [kernel.Chunk]uint8
+	job        kernel.Convolution
 }
 
 func newPass(net *Network, v *features.View) *pass {
@@ -32,8 +36,9 @@ func newPass(net *Network, v *features.View) *pass {
 		net: net,
 		a:   kernel.Aligned[uint8](v.Size() * net.channels), b: kernel.Aligned[uint8](v.Size() * net.channels),
 		zeros: kernel.Aligned[float32](kernel.Tile * kernel.Chunk), discard: kernel.Aligned[float32](kernel.Tile * kernel.Chunk),
-		pooled: make([]float32, 2*net.channels), hidden: make([]float32, len(net.hidden.bias)),
+		pooled: make([]float32, poolings*net.channels), hidden: make([]float32, len(net.hidden.bias)),
 	}
+	p.sizeWeight = float32((math.Sqrt(float64(len(v.Points))) - 12) / 6)
 	stride := int32(net.channels)
 	for i := range (len(v.Points) + kernel.Tile - 1) / kernel.Tile * kernel.Tile {
 		p.tiled = append(p.tiled, v.Points[min(i, len(v.Points)-1)]*stride)
@@ -52,15 +57,15 @@ func newPass(net *Network, v *features.View) *pass {
 	return p
 }
 
-// run takes the planes in p.a and returns the win rate of the player to move.
-func (p *pass) run() float32 {
+func (p *pass) run(loaded *features.Encoder) float32 {
+	loaded.Encode(p.a, p.net.channels)
 	net, in, out := p.net, p.a, p.b
 	for i := range net.layers {
 		l := &net.layers[i]
 		bias := l.bias
-		if i == net.contextLayer {
+		if l.context != nil {
 			p.pool(in)
-			bias = p.apply(&net.context, p.pooled)
+			bias = p.apply(l.context, p.pooled)
 			for c := range bias {
 				bias[c] += l.bias[c]
 			}
@@ -86,29 +91,30 @@ func (p *pass) run() float32 {
 		in, out = out, in
 	}
 	p.pool(in)
-	for i, h := range p.apply(&net.hidden, p.pooled) {
+	for i, h := range p.apply(net.hidden, p.pooled) {
 		p.hidden[i] = max(h, 0)
 	}
-	logit := p.apply(&net.value, p.hidden)[0]
+	logit := p.apply(net.value, p.hidden)[0]
 	return float32(1 / (1 + samemath.Exp(-float64(logit))))
 }
 
-// logit returns, after run, the policy for the view's i-th cell.
 func (p *pass) logit(i int) float32 { return float32(p.trunk[0][i*kernel.Chunk] * step) }
 
-// pool puts each channel's mean and then its maximum in p.pooled.
+// pool fills p.pooled, by pooling and then channel.
 func (p *pass) pool(activations []uint8) {
 	channels, perCell := p.net.channels, step/float32(len(p.cells))
 	for first := 0; first < channels; first += kernel.Chunk {
 		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.cells)
 		for c, sum := range &p.sums {
-			p.pooled[first+c], p.pooled[channels+first+c] = float32(sum)*perCell, float32(p.most[c])*step
+			mean, at := float32(sum)*perCell, first+c
+			p.pooled[at], p.pooled[channels+at], p.pooled[2*channels+at] = mean, float32(p.most[c])*step, mean*p.sizeWeight
 		}
 	}
 }
 
 // apply runs a dense layer, and returns the part of p.outputs that it fills.
 func (p *pass) apply(d *dense, in []float32) []float32 {
+	in = in[:d.inputs]
 	for first := 0; first < len(d.bias); first += kernel.Chunk {
 		p.net.kernel.Weigh((*[kernel.Chunk]float32)(p.outputs[first:]), in, d.weights[first*len(in):])
 	}

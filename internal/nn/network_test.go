@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
@@ -11,23 +12,31 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/nn/kernel"
 )
 
-// sampleNetwork is the sample of format version 1: random weights, and two
-// chunks wide, which the built-in network is not.
-func sampleNetwork(t testing.TB) *Network {
+// sample returns the sample of a format version. Its weights are random, and it
+// is two chunks wide, which the built-in network is not.
+func sample(t testing.TB, version string) []byte {
 	t.Helper()
-	net, err := Load("testdata/v1.net")
+	data, err := os.ReadFile("testdata/" + version + ".net")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return net
+	return data
 }
 
-// The reference, written by train/reference.py, has the trainer's outputs in
+// The references, written by train/reference.py, have the trainer's outputs in
 // floating point, so only the rounding of activations lies between the two.
 func TestAgreesWithTheTrainer(t *testing.T) {
-	data, err := os.ReadFile("testdata/v1.json")
+	for _, version := range []string{"v1", "v2"} {
+		t.Run(version, func(t *testing.T) { checkAgainstReference(t, version) })
+	}
+}
+
+func checkAgainstReference(t *testing.T, version string) {
+	net := onKernel(t, sample(t, version), kernel.Best())
+	data, err := os.ReadFile("testdata/" + version + ".json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +59,7 @@ func TestAgreesWithTheTrainer(t *testing.T) {
 			}
 			stones[move], toPlay = toPlay, toPlay.Opponent()
 		}
-		got, sampler := sampleNetwork(t).Evaluator(shape).Evaluate(stones, toPlay), NewSampler(shape, toPlay, false)
+		got, sampler := net.Evaluator(shape).Evaluate(stones, toPlay), NewSampler(shape, toPlay, false)
 		if math.Abs(float64(got.Winrate)-c.Winrate) > 0.01 || len(got.Choices) != shape.Cells()-len(c.Moves) {
 			t.Errorf("%s: win rate %v with %d moves, want %v", shape, got.Winrate, len(got.Choices), c.Winrate)
 		}
@@ -64,7 +73,9 @@ func TestAgreesWithTheTrainer(t *testing.T) {
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	body := embedded[:len(embedded)-crc32.Size]
+	v1, v2 := sample(t, "v1"), sample(t, "v2")
+	body, body2 := v1[:len(v1)-crc32.Size], v2[:len(v2)-crc32.Size]
+	value := bytes.LastIndex(body2, []byte("value\x00\x00\x00"))
 	sealed := func(b []byte) []byte { return binary.LittleEndian.AppendUint32(slices.Clone(b), crc32.ChecksumIEEE(b)) }
 	with := func(b []byte, at int, value uint32) []byte {
 		b = slices.Clone(b)
@@ -77,16 +88,22 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 	}{
 		{nil, "not a hexane network"},
 		{[]byte("(;GM[11])"), "not a hexane network"},
-		{embedded[:10], "cut short"},
-		{embedded[:len(embedded)/2], "wrong checksum"},
-		{with(embedded, 5000, 0x12345678), "wrong checksum"},
-		{with(embedded, 4, 2), "format version 2"},
+		{v1[:10], "cut short"},
+		{v1[:len(v1)/2], "wrong checksum"},
+		{with(v2, 5000, 0x12345678), "wrong checksum"},
+		{with(v2, 4, 3), "format version 3"},
 		{sealed(with(body, 8, 33)), "unsupported size"},
 		{sealed(with(body, 12, math.MaxUint32)), "unsupported size"},
 		{sealed(with(body, 12, maxBlocks)), "out of range|fewer weights"},
 		{sealed(body[:len(body)-4]), "fewer weights"},
 		{sealed(append(slices.Clone(body), 0)), "1 bytes follow"},
 		{sealed(with(body, len(body)-4, math.Float32bits(float32(math.NaN())))), "out of range"},
+		{sealed(with(body2, 8, 2)), "inputs of version 2"},
+		{sealed(with(body2, 12, 0)), "unsupported size: 0 channels"},
+		{sealed(with(body2, value+8, 61)), "unsupported size: 61 channels in a head"},
+		{sealed(body2[:len(body2)-4]), "fewer weights"},
+		{sealed(body2[:value]), "no value head"},
+		{sealed(bytes.Replace(body2, []byte("policy"), []byte("police"), 1)), "policy must be the first"},
 	} {
 		_, err := Parse(c.data)
 		if err == nil || !slices.ContainsFunc(strings.Split(c.want, "|"), func(s string) bool { return strings.Contains(err.Error(), s) }) {

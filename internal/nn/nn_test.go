@@ -2,7 +2,6 @@ package nn
 
 import (
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -57,12 +56,8 @@ func TestKernelsAgree(t *testing.T) {
 	if len(kernels) == 1 {
 		t.Skip("this CPU runs only the Go kernel")
 	}
-	sample, err := os.ReadFile("testdata/v1.net")
-	if err != nil {
-		t.Fatal(err)
-	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, file := range [][]byte{embedded, sample} {
+	for _, file := range [][]byte{embedded, sample(t, "v2")} {
 		var nets []*Network
 		for _, k := range kernels {
 			nets = append(nets, onKernel(t, file, k))

@@ -43,8 +43,7 @@ func run(args []string) error {
 		}
 	}
 	sampler := nn.NewSampler(pos.Shape(), pos.ToPlay(), false)
-	columns, rows := sampler.Grid()
-	planes := make([]uint8, columns*rows*nn.Planes)
+	planes := make([]uint8, sampler.Places()*nn.Planes)
 	if !sampler.Encode(knowledge.Stones(nil, pos), planes) {
 		return errors.New("the game is over")
 	}
@@ -52,5 +51,5 @@ func run(args []string) error {
 	for place := range slices.Chunk(planes, nn.Planes) {
 		places = append(places, [nn.Planes]uint8(place))
 	}
-	return json.NewEncoder(os.Stdout).Encode(slices.Collect(slices.Chunk(places, columns)))
+	return json.NewEncoder(os.Stdout).Encode(slices.Collect(slices.Chunk(places, sampler.Columns)))
 }
