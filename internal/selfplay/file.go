@@ -3,12 +3,15 @@ package selfplay
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
+	"os"
+	"slices"
 
 	"hexane/board"
 )
@@ -30,14 +33,23 @@ type Game struct {
 	Turns  []Turn
 }
 
-// Turn is a move and what the search made of the position before it. Opening
-// moves were not searched, and have no policy.
+// Mover returns the colour that plays a turn.
+func Mover(turn int) board.Colour { return board.Black + board.Colour(turn%2) }
+
+// Turn is a move and what the search made of the position before it. A quick
+// move has the network's win rate and no policy, and an opening move has neither.
 type Turn struct {
 	Move board.Move
 	// Winrate is for the player to move.
 	Winrate uint16
 	Policy  []Share
 }
+
+// Judged reports whether the turn has a win rate.
+func (t Turn) Judged() bool { return t.Winrate > 0 || len(t.Policy) > 0 }
+
+// fraction stores a win rate. Zero is kept for the turns that have none.
+func fraction(winrate float64) uint16 { return max(uint16(winrate*One), 1) }
 
 // Share is the part of a policy that goes to one move.
 type Share struct {
@@ -78,6 +90,24 @@ type File struct {
 	Games    []Game
 	// whole counts the bytes before a record that a kill cut short.
 	whole int64
+}
+
+// Load returns the games of some files, each file's in order of number.
+func Load(paths ...string) ([]Game, error) {
+	var games []Game
+	for _, path := range paths {
+		in, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		file, err := Read(in)
+		if err = errors.Join(err, in.Close()); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		slices.SortStableFunc(file.Games, func(a, b Game) int { return cmp.Compare(a.Number, b.Number) })
+		games = append(games, file.Games...)
+	}
+	return games, nil
 }
 
 // Read reads a file of games. It drops a last record that is cut short.

@@ -16,7 +16,7 @@ func (p *player) think() Turn {
 	moves := p.tree.Moves(p.moves[:0])
 	noise, alive := make([]float64, len(moves)), make([]int, len(moves))
 	for i := range moves {
-		noise[i], alive[i] = -math.Log(p.random.ExpFloat64()), i
+		noise[i], alive[i] = p.gumbel(), i
 	}
 	logits := make([]float64, len(moves))
 	rank := func(keep int) {
@@ -25,7 +25,7 @@ func (p *player) think() Turn {
 		slices.SortStableFunc(alive, func(a, b int) int { return cmp.Compare(logits[b]+noise[b], logits[a]+noise[a]) })
 		alive = alive[:min(keep, len(alive))]
 	}
-	rank(min(max(p.playouts/4, 2), mostConsidered))
+	rank(min(max(p.job.Playouts/4, 2), mostConsidered))
 	for i := range noise {
 		noise[i] *= playNoise
 	}
@@ -36,7 +36,7 @@ func (p *player) think() Turn {
 	}
 	for len(alive) > 1 {
 		for _, i := range alive {
-			for range max(int(float64(p.playouts)/rounds)/len(alive), 1) {
+			for range max(int(float64(p.job.Playouts)/rounds)/len(alive), 1) {
 				p.tree.Visit(i)
 			}
 		}
@@ -58,7 +58,7 @@ func (p *player) think() Turn {
 			winrate, weight = winrate+logits[i]*move.Winrate, weight+logits[i]
 		}
 	}
-	turn.Winrate = uint16(winrate / weight * One)
+	turn.Winrate = fraction(winrate / weight)
 	return turn
 }
 

@@ -14,107 +14,142 @@ import (
 )
 
 const (
-	// scatteredShare of games start from many random stones, as puzzles and
-	// the search's side lines do, and the rest from a few.
-	scatteredShare = 0.12
-	// evenShare of games start from the most even of several random openings.
-	evenShare   = 0.75
-	evenSamples = 6
 	// A game stops once a side has been this sure for so many turns, except
 	// that playedOutShare go on until proved, which keeps the values honest.
-	sureWinrate    = 0.96
+	sureWinrate    = 0.97
 	sureTurns      = 4
-	playedOutShare = 0.15
+	playedOutShare = 0.25
 	// The target is built on the prior. Flattening that a little stops the
 	// policy from growing ever surer of moves that the values do not tell apart.
 	softness   = 1.15
 	treeMemory = 8 << 20
 )
 
-// player plays games on one shape.
+// player plays a job's games on one shape, one at a time.
 type player struct {
+	job       *Job
 	shape     *board.Shape
-	playouts  int
+	earlier   []Game // the job's, on this shape
 	tree      *puct.Tree
 	evaluator nn.Evaluator
 	analyser  *knowledge.Analyser
-	random    *rand.Rand
 	moves     []mcts.Candidate
 	stones    []board.Colour
+
+	// The game under way.
+	random *rand.Rand
+	game   Game
+	pos    board.Position
 }
 
-func newPlayer(net *nn.Network, shape *board.Shape, playouts int) *player {
+func newPlayer(job *Job, shape *board.Shape) *player {
 	values := tuning.Defaults()
 	values.NetSoftness = softness
-	return &player{
-		shape: shape, playouts: playouts,
-		tree:      puct.New(net, mcts.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
-		evaluator: net.Evaluator(shape), analyser: knowledge.New(shape),
+	p := &player{
+		job: job, shape: shape,
+		tree:      puct.New(job.Backend, mcts.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
+		evaluator: job.Backend.Evaluator(shape), analyser: knowledge.New(shape),
 	}
+	for _, game := range job.Earlier {
+		if game.Shape.String() == shape.String() {
+			p.earlier = append(p.earlier, game)
+		}
+	}
+	return p
 }
 
-// play returns a game that depends only on the seed and its number.
-func (p *player) play(ctx context.Context, seed uint64, number int) (Game, error) {
-	p.random = rand.New(rand.NewPCG(seed, uint64(number)))
-	game, pos := Game{Number: number, Shape: p.shape}, board.New(p.shape)
-	add := func(turn Turn) error {
-		game.Turns = append(game.Turns, turn)
-		return pos.Play(pos.ToPlay(), turn.Move)
-	}
-	for _, move := range p.opening() {
-		if err := add(Turn{Move: move}); err != nil {
-			return game, err
-		}
-	}
+// play returns a game that depends only on the job and its number.
+func (p *player) play(ctx context.Context, number int) (Game, error) {
+	p.random = rand.New(rand.NewPCG(p.job.Seed, uint64(number)))
+	p.game, p.pos = Game{Number: number, Shape: p.shape}, board.New(p.shape)
 	p.tree.Forget()
+	if err := p.open(); err != nil {
+		return p.game, err
+	}
 	playOut, leader, sureFor := p.random.Float64() < playedOutShare, board.None, 0
-	for game.Winner = pos.Winner(); game.Winner == board.None && ctx.Err() == nil; {
-		mover := pos.ToPlay()
-		p.stones = knowledge.Stones(p.stones, pos)
-		known := p.analyser.Analyse(p.stones, mover, knowledge.Quick)
-		if game.Winner = known.Winner; game.Winner != board.None {
+	for p.game.Winner == board.None && ctx.Err() == nil {
+		ahead := p.pos.ToPlay()
+		turn, winner := p.choose()
+		if p.game.Winner = winner; winner != board.None {
 			break
 		}
-		p.tree.SetRoot(mcts.Root{Position: pos, Moves: known.Moves})
-		turn := p.think()
-		if err := add(turn); err != nil {
-			return game, err
+		if err := p.add(turn); err != nil {
+			return p.game, err
 		}
-		ahead, winrate := mover, float64(turn.Winrate)/One
+		winrate := float64(turn.Winrate) / One
 		if winrate < 0.5 {
-			ahead, winrate = mover.Opponent(), 1-winrate
+			ahead, winrate = ahead.Opponent(), 1-winrate
 		}
 		if sureFor++; ahead != leader || winrate < sureWinrate {
 			leader, sureFor = ahead, 0
 		}
-		if game.Winner = pos.Winner(); game.Winner == board.None && sureFor >= sureTurns && !playOut {
-			game.Winner = leader
+		if sureFor >= sureTurns && !playOut {
+			p.game.Winner = leader
 		}
 	}
-	return game, ctx.Err()
+	return p.game, ctx.Err()
 }
 
-// opening returns random first moves.
-func (p *player) opening() []board.Move {
-	cells, samples := p.shape.Cells(), 1
-	length := min(1+int(p.random.ExpFloat64()*2.5), cells/2)
-	if p.random.Float64() < scatteredShare {
-		length = p.random.IntN(cells*2/5 + 1)
+func (p *player) add(turn Turn) error {
+	p.game.Turns = append(p.game.Turns, turn)
+	return p.pos.Play(p.pos.ToPlay(), turn.Move)
+}
+
+func (p *player) evaluate() nn.Evaluation {
+	p.stones = knowledge.Stones(p.stones, p.pos)
+	return p.evaluator.Evaluate(p.stones, p.pos.ToPlay())
+}
+
+// choose returns the next turn, or the winner if the game is decided.
+func (p *player) choose() (Turn, board.Colour) {
+	e := p.evaluate()
+	if e.Winner != board.None {
+		return Turn{}, e.Winner
 	}
-	if p.random.Float64() < evenShare {
-		samples = evenSamples
+	if p.random.Float64() >= p.chanceOfSearch(e) {
+		return Turn{Move: p.draw(e.Choices, playNoise), Winrate: fraction(float64(e.Winrate))}, board.None
 	}
-	var best []board.Move
-	bestGap := math.Inf(1)
-	for range samples {
-		stones, toPlay := make([]board.Colour, cells), board.Black
-		var moves []board.Move
-		for _, cell := range p.random.Perm(cells)[:length] {
-			stones[cell], toPlay, moves = toPlay, toPlay.Opponent(), append(moves, board.Move(cell))
+	moves := p.pos.Legal()
+	// Knowledge costs as much as several simulations, and says little about an even opening.
+	if lopsided := math.Abs(float64(e.Winrate)-0.5) > 0.25; lopsided || 4*len(p.game.Turns) > len(p.stones) {
+		known := p.analyser.Analyse(p.stones, p.pos.ToPlay(), knowledge.Quick)
+		if known.Winner != board.None {
+			return Turn{}, known.Winner
 		}
-		if gap := math.Abs(float64(p.evaluator.Evaluate(stones, toPlay).Winrate) - 0.5); gap < bestGap {
-			best, bestGap = moves, gap
+		moves = known.Moves
+	}
+	p.tree.SetRoot(mcts.Root{Position: p.pos, Moves: moves})
+	return p.think(), board.None
+}
+
+// chanceOfSearch favours open games in which the policy has no clear choice.
+// There a search has most to teach, and a move without one does most harm.
+func (p *player) chanceOfSearch(e nn.Evaluation) float64 {
+	if p.job.Quick == 0 {
+		return 1
+	}
+	most, total := float32(math.Inf(-1)), 0.0
+	for _, choice := range e.Choices {
+		most = max(most, choice.Logit)
+	}
+	for _, choice := range e.Choices {
+		total += math.Exp(float64(choice.Logit - most))
+	}
+	const least, usual = 0.15, 0.35
+	doubt := float64(4*e.Winrate*(1-e.Winrate)) * (1 - 1/total)
+	odds := (1 - p.job.Quick) / p.job.Quick * (least + doubt) / (least + usual)
+	return odds / (1 + odds)
+}
+
+// draw samples a move from the policy at a temperature.
+func (p *player) draw(choices []nn.Choice, temperature float64) board.Move {
+	best, bestScore := choices[0].Move, math.Inf(-1)
+	for _, choice := range choices {
+		if score := float64(choice.Logit) + temperature*p.gumbel(); score > bestScore {
+			best, bestScore = choice.Move, score
 		}
 	}
 	return best
 }
+
+func (p *player) gumbel() float64 { return -math.Log(p.random.ExpFloat64()) }

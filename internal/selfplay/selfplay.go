@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -22,19 +23,39 @@ import (
 // Job is a numbered set of games. Game i is played on Shapes[i%len(Shapes)],
 // and is the same whichever thread or shard plays it.
 type Job struct {
-	Net      *nn.Network
+	Backend nn.Backend
+	// Checksum tells the network that Backend runs from others.
+	Checksum uint32
 	Shapes   []*board.Shape
 	Games    int
 	Playouts int
-	Seed     uint64
-	Shard    shard.Shard
-	Threads  int
+	// Quick is about the share of moves that the policy plays with no search.
+	// They cost little, so the win rate has more results to learn from.
+	Quick float64
+	// Forks is the share of games that start from the middle of one of Earlier.
+	Forks   float64
+	Earlier []Game
+	Seed    uint64
+	Shard   shard.Shard
+	// Threads is the number of games under way at once.
+	Threads int
 	// Done, if not nil, is called for each game in the file, old or new.
 	Done func(Game)
 }
 
 func (j *Job) settings() string {
-	return fmt.Sprintf("network %08x, boards %v, %d playouts, seed %d", j.Net.Checksum(), j.Shapes, j.Playouts, j.Seed)
+	text := fmt.Sprintf("network %08x, boards %v, %d playouts, seed %d", j.Checksum, j.Shapes, j.Playouts, j.Seed)
+	if j.Quick > 0 {
+		text += fmt.Sprintf(", %g quick", j.Quick)
+	}
+	if j.Forks > 0 && len(j.Earlier) > 0 {
+		sum := crc32.NewIEEE()
+		for _, game := range j.Earlier {
+			_, _ = sum.Write(game.encode()) // a hash takes everything
+		}
+		text += fmt.Sprintf(", %g forks of games %08x", j.Forks, sum.Sum32())
+	}
+	return text
 }
 
 // Run appends the games that the file at path still lacks.
@@ -81,8 +102,14 @@ func (j *Job) Run(ctx context.Context, path string) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	// Idle players are shared, since a thread apiece for each shape would be
+	// thousands when a GPU is fed.
+	players := map[string]*sync.Pool{}
+	for _, shape := range j.Shapes {
+		players[shape.String()] = &sync.Pool{New: func() any { return newPlayer(j, shape) }}
+	}
 	for range j.Threads {
-		group.Go(func() error { return j.work(ctx, take, store) })
+		group.Go(func() error { return j.work(ctx, players, take, store) })
 	}
 	return errors.Join(group.Wait(), out.Close())
 }
@@ -93,14 +120,12 @@ func (j *Job) report(game Game) {
 	}
 }
 
-func (j *Job) work(ctx context.Context, take func() (int, bool), store func(Game) error) error {
-	players := map[*board.Shape]*player{}
+func (j *Job) work(ctx context.Context, players map[string]*sync.Pool, take func() (int, bool), store func(Game) error) error {
 	for number, ok := take(); ok; number, ok = take() {
-		shape := j.Shapes[number%len(j.Shapes)]
-		if players[shape] == nil {
-			players[shape] = newPlayer(j.Net, shape, j.Playouts)
-		}
-		game, err := players[shape].play(ctx, j.Seed, number)
+		idle := players[j.Shapes[number%len(j.Shapes)].String()]
+		p := idle.Get().(*player)
+		game, err := p.play(ctx, number)
+		idle.Put(p)
 		if err == nil {
 			err = store(game)
 		}

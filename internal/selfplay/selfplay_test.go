@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -22,7 +23,7 @@ func newJob(t testing.TB, boards ...[2]string) *Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	job := &Job{Net: net, Games: 8, Playouts: 8, Seed: 7, Threads: 2}
+	job := &Job{Backend: net, Checksum: net.Checksum(), Games: 8, Playouts: 8, Seed: 7, Threads: 2}
 	for _, name := range boards {
 		shape, err := board.ParseShape(name[0], name[1])
 		if err != nil {
@@ -64,6 +65,8 @@ func contents(t testing.TB, path string) []byte {
 
 func TestShardsAndResumesGiveTheSameGames(t *testing.T) {
 	dir, job := t.TempDir(), newJob(t, smallBoards...)
+	job.Earlier = run(t, job, filepath.Join(dir, "earlier.games"))
+	job.Quick, job.Forks = 0.5, 0.5
 	path := filepath.Join(dir, "whole.games")
 	want := run(t, job, path)
 	if len(want) != job.Games {
@@ -105,6 +108,48 @@ func TestPoliciesSumToOne(t *testing.T) {
 	}
 	if searched == 0 {
 		t.Error("no move was searched")
+	}
+}
+
+func TestQuickMovesHaveAWinrateAndNoPolicy(t *testing.T) {
+	for _, quick := range []float64{0, 0.7} {
+		job := newJob(t, [2]string{"hex", "9"})
+		job.Quick = quick
+		var judged, unsearched float64
+		for _, game := range run(t, job, filepath.Join(t.TempDir(), "a")) {
+			for _, turn := range game.Turns[slices.IndexFunc(game.Turns, Turn.Judged):] {
+				if judged++; !turn.Judged() {
+					t.Fatalf("game %d has a turn without a win rate after its opening", game.Number)
+				} else if len(turn.Policy) == 0 {
+					unsearched++
+				}
+			}
+		}
+		if share := unsearched / judged; math.Abs(share-quick) > 0.3*quick {
+			t.Errorf("%.2f of the moves were quick, want about %g", share, quick)
+		}
+	}
+}
+
+func TestForksStartBeforeTheSurprise(t *testing.T) {
+	job := newJob(t, [2]string{"hex", "9"})
+	const surprise = 12
+	earlier := Game{Shape: job.Shapes[0], Winner: board.Black}
+	for i := range 20 {
+		earlier.Turns = append(earlier.Turns, Turn{Move: board.Move(i * 3), Winrate: One / 2})
+		if i >= surprise {
+			earlier.Turns[i].Winrate = []uint16{One / 10, One - One/10}[i%2]
+		}
+	}
+	job.Earlier, job.Forks, job.Quick = []Game{earlier}, 1, 0.9
+	for _, game := range run(t, job, filepath.Join(t.TempDir(), "a")) {
+		shared := 0
+		for shared < len(game.Turns) && !game.Turns[shared].Judged() && game.Turns[shared].Move == earlier.Turns[shared].Move {
+			shared++
+		}
+		if shared < surprise-6 || shared > surprise {
+			t.Errorf("game %d shares %d moves", game.Number, shared)
+		}
 	}
 }
 
