@@ -1,45 +1,46 @@
-"""Plays, trains, quantises, matches against the best network and promotes, over and over.
+"""Plays, trains, quantises, matches against the best network and promotes, as a schedule says.
 
-The same command resumes after a kill. docs/training.md explains the options.
+The same command resumes after a kill. docs/training.md explains the method.
 """
 
 import argparse
+import contextlib
+import copy
+import io
 import json
+import math
 import os
-import shlex
 import subprocess
 import sys
+import time
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import torch
 
+import gate
 import netfile
-from model import Net
-from trainer import BATCH, Trainer, read_batches
-
-PROJECT = Path(__file__).resolve().parent.parent
+import streams
+from folder import PROJECT, Folder
+from model import DEVICE, Net
+from schedule import Stage, stage_of
+from trainer import LOSS_WEIGHTS, Trainer
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    add = parser.add_argument
+    add, cores = parser.add_argument, os.cpu_count() or 2
     add("dir", type=Path, help="folder for games, networks and the checkpoint")
+    add("--schedule", type=Path, default=PROJECT / "train/schedules/cpu.toml", help="settings of each generation")
     add("--start", type=Path, help="network file to start a new folder from; random weights if absent")
-    add("--channels", type=int, default=32, help="width of a random network, a multiple of 32")
-    add("--blocks", type=int, default=5, help="depth of a random network")
-    add("--until", type=int, default=1_000_000, help="last generation")
-    add("--boards", default="9,11,11,11,13,13,8,rectangle:8x9", help="as for hexane selfplay")
-    add("--games", type=int, default=400, help="games in a generation")
-    add("--playouts", type=int, default=32, help="simulations a move")
-    add("--steps", type=int, default=300, help=f"batches of {BATCH} in a generation")
-    add("--rate", type=float, default=0.004, help="learning rate")
-    add("--window", type=int, default=30, help="most generations of games to learn from")
-    add("--threads", type=int, default=max((os.cpu_count() or 2) // 2, 1), help="for play, and again for training")
-    add("--train-threads", type=int, help="for training, if not --threads")
-    add("--gate-every", type=int, default=10, help="generations between matches against the best")
-    add("--gate-games", type=int, default=200, help="games in that match")
-    add("--gate-size", default="11", help="board of that match")
+    add("--until", type=int, default=sys.maxsize, help="last generation, if before the schedule's")
+    add("--minutes", type=float, default=math.inf, help="start no generation that would end later than this")
+    add("--state", type=Path, help="archive of at most 60 MiB: read into a new folder, and written at the end")
+    add("--threads", type=int, default=cores if DEVICE.type == "cuda" else max(cores // 2, 1), help="for play")
+    add("--train-threads", type=int, default=max(cores // 2, 1), help="for training")
     add("--promote-to", type=Path, help="another place to copy each promoted network to")
     return parser.parse_args(arguments)
 
@@ -48,92 +49,147 @@ class Loop:
     """Generation g trains on the games up to g while the games of g+1 are played."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        self.options = options
-        self.dir: Path = options.dir.resolve()
-        for folder in ("bin", "games", "nets"):
-            (self.dir / folder).mkdir(parents=True, exist_ok=True)
-        build = ["go", "build", "-o", str(self.dir / "bin") + os.sep, "./cmd/hexane", "./train/batches"]
-        subprocess.run(build, cwd=PROJECT, check=True)
-        self.hexane = str(self.dir / "bin" / "hexane")
-        self.checkpoint, self.best = self.dir / "checkpoint.pt", self.dir / "best.net"
-        if not self.checkpoint.exists():
+        self.options, self.folder = options, Folder(options.dir)
+        self.deadline = time.monotonic() + 60 * options.minutes
+        first = stage_of(options.schedule, 1)
+        assert first is not None
+        if options.state and options.state.exists() and not self.folder.checkpoint.exists():
+            self.folder.unpack(options.state)
+        self.folder.build()
+        self.teacher: Trainer | None = None
+        if self.folder.checkpoint.exists():
+            self.finished, student, teacher = torch.load(self.folder.checkpoint, map_location="cpu")
+            self.student, self.teacher = Trainer.restore(student), teacher and Trainer.restore(teacher)
+        else:
             torch.manual_seed(1)
-            fresh = Net(options.channels, options.blocks, options.blocks // 2)
-            trainer = Trainer(netfile.loads(options.start.read_bytes()) if options.start else fresh)
-            for path in (self.net(0), self.best):
-                netfile.write_whole(path, netfile.dumps(trainer.average))
-            netfile.write_whole(self.checkpoint, trainer.dumps(0))
-        self.trainer, self.finished = Trainer.load(self.checkpoint)
+            start = options.start.read_bytes() if options.start else netfile.dumps(Net(first.channels, first.blocks))
+            self.finished, self.student = 0, Trainer(netfile.loads(start))
+            for path in (self.folder.net(0), self.folder.best):
+                netfile.write_whole(path, start)
+            self.save()
 
-    def net(self, generation: int) -> Path:
-        return self.dir / "nets" / f"{max(generation, 0):05}.net"
+    def save(self) -> None:
+        out = io.BytesIO()
+        torch.save([self.finished, self.student.state(), self.teacher and self.teacher.state()], out)
+        netfile.write_whole(self.folder.checkpoint, out.getvalue())
 
-    def games(self, generation: int) -> Path:
-        return self.dir / "games" / f"{generation:05}.games"
+    def resize(self, stage: Stage) -> None:
+        """Grows the networks to a stage's sizes."""
+        if self.student.net.sizes[:2] != (stage.channels, stage.blocks):
+            self.student = Trainer(self.student.average.grown(stage.channels, stage.blocks))
+        sizes = (stage.teacher_channels, stage.teacher_blocks)
+        if not stage.teacher_channels:
+            self.teacher = None
+        elif not self.teacher or self.teacher.net.sizes[:2] != sizes:
+            self.teacher = Trainer((self.teacher or self.student).average.grown(*sizes))
 
-    def play(self, generation: int) -> subprocess.Popen[str]:
-        """Starts a generation's games. Half-played ones resume with the settings they began with."""
-        o, out = self.options, self.games(generation)
-        saved = out.with_suffix(".json")
-        if not saved.exists():
-            flags = [f"--boards={o.boards}", f"--games={o.games}", f"--playouts={o.playouts}", f"--seed={generation}"]
-            netfile.write_whole(saved, json.dumps(flags).encode())
-        command = [self.hexane, "selfplay", f"--out={out}", f"--net={self.net(generation - 2)}"]
-        command += [f"--threads={o.threads}", *json.loads(saved.read_text())]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    def play_command(self, generation: int, stage: Stage) -> list[str]:
+        """Its paths start from the folder, which may move."""
+        folder = self.folder
+        if stage.teacher_games_at_once and self.teacher:
+            command = ["farm", f"--threads={stage.teacher_games_at_once}", f"--network-id={generation}"]
+        else:
+            command = ["hexane", "selfplay", f"--net=nets/{folder.net(generation - 2).name}"]
+        command += [f"--out=games/{folder.games(generation).name}", f"--seed={generation}", f"--games={stage.games}"]
+        command += [f"--boards={stage.boards}", f"--playouts={stage.playouts}", f"--quick={stage.quick}"]
+        if folder.games(generation - 1).exists():
+            command += [f"--forks={stage.forks}", f"--from=games/{folder.games(generation - 1).name}"]
+        return command
 
-    def train(self, generation: int) -> list[float]:
-        window = self.options.window
-        if not self.options.start:  # a random network soon outgrows its games
-            window = min(window, 2 + generation // 3)
-        stems = [self.games(g).stem for g in range(max(generation - window, 0) + 1, generation + 1)]
-        files = [path for stem in stems for path in sorted((self.dir / "games").glob(f"{stem}*.games"))]
-        batches = read_batches(self.dir / "bin" / "batches", files, self.options.steps, generation)
-        mean_losses = self.trainer.fit(batches, self.options.rate, span=self.options.steps * 3 // 2)
-        netfile.write_whole(self.net(generation), netfile.dumps(self.trainer.average))
-        return mean_losses
+    @contextlib.contextmanager
+    def playing(self, generation: int) -> Iterator[None]:
+        """Plays a generation's games meanwhile, and then waits. Half-played ones resume as they began."""
+        out, stage = self.folder.games(generation), stage_of(self.options.schedule, generation)
+        unfinished = out.with_suffix(".playing")
+        if not unfinished.exists():
+            if out.exists() or not stage:
+                yield
+                return
+            netfile.write_whole(unfinished, json.dumps(self.play_command(generation, stage)).encode())
+        program, *flags = json.loads(unfinished.read_text())
+        pipe = subprocess.PIPE if program == "farm" else subprocess.DEVNULL
+        if program != "farm":
+            flags.append(f"--threads={self.options.threads}")
+        command = [self.folder.program(program), *flags]
+        with (
+            subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, cwd=self.folder.path, pipesize=streams.PIPE_SIZE
+            ) as play,
+            ThreadPoolExecutor(1) as server,
+        ):
+            try:
+                player = copy.deepcopy((self.teacher or self.student).average)
+                answering = server.submit(streams.answer, play, player) if program == "farm" else None
+                yield
+                if answering:
+                    answering.result()
+                if play.wait():
+                    raise subprocess.CalledProcessError(play.returncode, program)
+            finally:
+                play.kill()
+        unfinished.unlink()
 
-    def gate(self, generation: int) -> dict[str, Any]:
-        """Matches a network against the best, and promotes it if it wins more than half."""
-        o = self.options
-        # Odd seeds keep the even seeds' openings unseen, for measuring strength.
-        command = [self.hexane, "match", "--json", f"--size={o.gate_size}", f"--games={o.gate_games}"]
-        command += ["--playouts=64", f"--seed={2 * generation + 1}", f"--concurrency={2 * o.threads}"]
-        for net in (self.net(generation), self.best):
-            engine = [self.hexane, "--threads=1", "--evaluator=net", f"--net={net}"]
-            command += ["--engine", shlex.join(engine), "--engine-init", "hexane-param knowledge 0"]
-        result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-        new = result["engines"][0]
-        promoted = 2 * new["wins"] > result["games"]
+    def train(self, generation: int, stage: Stage) -> dict[str, Any]:
+        command = [self.folder.program("batches"), f"--count={stage.steps}", f"--size={stage.batch}"]
+        command += [f"--seed={generation}", f"--horizon={stage.horizon}", f"--threads={self.options.train_threads}"]
+        command += map(str, self.folder.all_games(generation - stage.window + 1, generation))
+        seen: dict[str, list[torch.Tensor]] = {}
+        for batch in streams.read_batches(command):
+            if self.teacher:
+                seen.setdefault("teacher_losses", []).append(self.teacher.step(batch, stage.rate, stage.steps))
+                batch = self.teacher.label(batch, stage.teacher_share)
+            seen.setdefault("losses", []).append(self.student.step(batch, stage.rate, stage.steps))
+        netfile.write_whole(self.folder.net(generation), netfile.dumps(self.student.average))
+        return {whose: mean_losses(steps) for whose, steps in seen.items()}
+
+    def calibration(self, generation: int) -> object:
+        """Of the last few generations together, since one has too few games."""
+        command = [self.folder.program("calibration"), *map(str, self.folder.all_games(generation - 3, generation))]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def gate(self, generation: int, stage: Stage) -> dict[str, Any]:
+        """Promotes a network if it wins more than half of its games against the best."""
+        new, best = self.folder.net(generation), self.folder.best
+        seed = 2 * generation + 1  # the even seeds' openings stay unseen, for measuring strength
+        wins = gate.wins_by_board(self.folder.program("hexane"), new, best, stage, seed, 2 * self.options.threads)
+        promoted = 2 * sum(wins.values()) > stage.gate_games * len(wins)
         if promoted:
-            for path in filter(None, (self.best, o.promote_to)):
-                netfile.write_whole(path, self.net(generation).read_bytes())
-        return {"wins": new["wins"], "of": result["games"], "promoted": promoted}
+            for path in filter(None, (best, self.options.promote_to)):
+                netfile.write_whole(path, new.read_bytes())
+        return {"wins": wins, "of": stage.gate_games, "promoted": promoted}
+
+    def generation(self, generation: int, stage: Stage) -> None:
+        before = cpu_seconds()
+        self.resize(stage)
+        with self.playing(generation):  # usually played already
+            pass
+        with self.playing(generation + 1):
+            line = {"generation": generation, **self.train(generation, stage)}
+        line["calibration"] = self.calibration(generation)
+        if generation % stage.gate_every == 0:
+            line["gate"] = self.gate(generation, stage)
+        line["cpu_seconds"] = [round(now - then, 1) for now, then in zip(cpu_seconds(), before, strict=True)]
+        self.finished = generation
+        self.save()
+        with self.folder.log.open("a") as log:
+            for out in (log, sys.stdout):
+                print(json.dumps(line), file=out, flush=True)
 
     def run(self) -> None:
-        finish(self.play(self.finished + 1))
-        for generation in range(self.finished + 1, self.options.until + 1):
-            before = cpu_seconds()
-            playing = self.play(generation + 1)
-            try:
-                line: dict[str, Any] = {"generation": generation, "losses": self.train(generation)}
-                line["played"] = finish(playing)
-            finally:
-                playing.kill()
-            if generation % self.options.gate_every == 0:
-                line["gate"] = self.gate(generation)
-            line["cpu_seconds"] = [round(now - then, 1) for now, then in zip(cpu_seconds(), before, strict=True)]
-            netfile.write_whole(self.checkpoint, self.trainer.dumps(generation))
-            with (self.dir / "log.jsonl").open("a") as log:
-                for out in (log, sys.stdout):
-                    print(json.dumps(line), file=out, flush=True)
+        o, longest = self.options, 0.0
+        while self.finished < o.until and (stage := stage_of(o.schedule, self.finished + 1)):
+            started = time.monotonic()
+            if started + longest > self.deadline:
+                break
+            self.generation(self.finished + 1, stage)
+            longest = max(longest, time.monotonic() - started)
+        if o.state:
+            self.folder.pack(o.state, self.finished)
 
 
-def finish(playing: subprocess.Popen[str]) -> str:
-    summary, _ = playing.communicate()
-    if playing.returncode:
-        raise subprocess.CalledProcessError(playing.returncode, playing.args)
-    return summary.strip()
+def mean_losses(steps: list[torch.Tensor]) -> dict[str, float]:
+    means = torch.stack(steps).mean(0).tolist()
+    return {name: round(mean, 4) for name, mean in zip(LOSS_WEIGHTS, means, strict=True)}
 
 
 def cpu_seconds() -> tuple[float, float]:
@@ -144,10 +200,10 @@ def cpu_seconds() -> tuple[float, float]:
 
 def main() -> None:
     options = parse(sys.argv[1:])
-    torch.set_num_threads(options.train_threads or options.threads)
+    torch.set_num_threads(options.train_threads)
     try:
         Loop(options).run()
-    except (OSError, ValueError, RuntimeError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, RuntimeError, subprocess.CalledProcessError, zipfile.BadZipFile) as error:
         sys.exit(f"loop: {error}")
     except KeyboardInterrupt:
         sys.exit("loop: stopped; the same command resumes")

@@ -1,4 +1,4 @@
-"""Quantises a network into the engine's file format, and reads one back."""
+"""Quantises a network into the engine's file format, and reads one back. docs/network.md has the format."""
 
 import struct
 import zlib
@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
-from model import FULL, INPUT_STEP, STEP, Net
+from model import FULL, INPUT_STEP, MAPS, STEP, Net
 
 MAGIC = b"HXNN"
-VERSION = 1
-HEADER = struct.Struct("<4s5I")
+VERSION = 2
+INPUTS_VERSION = 1
+# Each head's channels in the last layer. The engine skips the one that only training needs.
+HEADS = {b"policy": slice(0, 1), b"training": slice(1, MAPS), b"value": slice(MAPS, None)}
 
 
 def _units(layer: int) -> tuple[float, float]:
@@ -24,8 +27,16 @@ def _units(layer: int) -> tuple[float, float]:
     return (STEP if layer else INPUT_STEP), (0.0 if adds_to_trunk else 0.5)
 
 
-def _floats(values: Tensor) -> bytes:
-    return values.detach().cpu().numpy().astype("<f4").tobytes()
+def _layer(net: Net, layer: int, outputs: slice = slice(None)) -> tuple[Tensor, Tensor]:
+    return (net.convs[layer - 1] if layer else net.stem)[outputs], net.biases[layer, outputs]
+
+
+def _floats(*tensors: Tensor) -> bytes:
+    return b"".join(values.detach().cpu().numpy().astype("<f4").tobytes() for values in tensors)
+
+
+def _numbers(*numbers: int) -> bytes:
+    return struct.pack(f"<{len(numbers)}I", *numbers)
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -44,43 +55,96 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
         unit = unit * excess.clamp_min(1)
 
 
+def _convolution(net: Net, layer: int, outputs: slice = slice(None)) -> bytes:
+    (weight, bias), (input_step, half) = _layer(net, layer, outputs), _units(layer)
+    whole, unit = quantise(weight.detach().cpu())
+    return whole.to(torch.int8).numpy().tobytes() + _floats(unit * input_step / STEP, bias / STEP + half)
+
+
 def dumps(net: Net) -> bytes:
-    out = HEADER.pack(MAGIC, VERSION, *net.sizes)
-    for i, conv in enumerate(net.convs):
-        input_step, half = _units(i)
-        weight = conv.weight.detach().cpu()
-        whole, unit = quantise(weight)
-        out += whole.to(torch.int8).numpy().tobytes()
-        out += _floats(unit * input_step / STEP) + _floats(conv.bias / STEP + half)
-    out += _floats(net.context.weight / STEP) + _floats(net.context.bias / STEP)
-    for dense in (net.hidden, net.value):
-        out += _floats(dense.weight) + _floats(dense.bias)
-    return out + struct.pack("<I", zlib.crc32(out))
+    channels, blocks, hidden = net.sizes
+    out = MAGIC + _numbers(VERSION, INPUTS_VERSION, channels, blocks) + _convolution(net, 0)
+    for block, context in enumerate(net.contexts):
+        out += _convolution(net, 2 * block + 1) + _floats(context / STEP, torch.zeros(channels))
+        out += _convolution(net, 2 * block + 2)
+    dense = _numbers(hidden, net.values.out_features) + _floats(*net.hidden.parameters(), *net.values.parameters())
+    for name, outputs in HEADS.items():
+        rest = dense if name == b"value" else b""
+        out += name.ljust(8, b"\0") + _numbers(len(range(channels)[outputs]))
+        out += _convolution(net, 2 * blocks + 1, outputs) + _numbers(len(rest)) + rest
+    return out + _numbers(zlib.crc32(out))
 
 
-def loads(data: bytes) -> Net:
-    if len(data) < HEADER.size + 4 or HEADER.unpack_from(data)[:2] != (MAGIC, VERSION):
-        raise ValueError(f"not a hexane network file of version {VERSION}")
-    if struct.pack("<I", zlib.crc32(data[:-4])) != data[-4:]:
-        raise ValueError("wrong checksum: the network file is damaged or cut short")
-    net = Net(*HEADER.unpack_from(data)[2:])
-    offset = HEADER.size
+class _Reader:
+    def __init__(self, data: bytes) -> None:
+        self.data, self.offset = data, len(MAGIC)
 
-    def take(like: Tensor, kind: str = "<f4") -> Tensor:
-        nonlocal offset
-        values = np.frombuffer(data, kind, like.numel(), offset)
-        offset += values.nbytes
-        return torch.from_numpy(values.astype(np.float32)).view(like.shape)
+    def take(self, *shape: int, kind: str = "<f4") -> Tensor:
+        values = np.frombuffer(self.data, kind, int(np.prod(shape)), self.offset)
+        self.offset += values.nbytes
+        return torch.from_numpy(values.astype(np.float32)).view(shape)
 
-    with torch.no_grad():
-        for i, conv in enumerate(net.convs):
-            input_step, half = _units(i)
-            conv.weight.copy_(take(conv.weight, "i1") * take(conv.bias)[:, None, None] * STEP / input_step)
-            conv.bias.copy_((take(conv.bias) - half) * STEP)
-        for dense, unit in ((net.context, STEP), (net.hidden, 1.0), (net.value, 1.0)):
-            dense.weight.copy_(take(dense.weight) * unit)
-            dense.bias.copy_(take(dense.bias) * unit)
+    def numbers(self, count: int) -> list[int]:
+        return [int(n) for n in self.take(count, kind="<u4")]
+
+    def convolution(self, net: Net, layer: int, outputs: slice = slice(None)) -> None:
+        (weight, bias), (input_step, half) = _layer(net, layer, outputs), _units(layer)
+        weight.copy_(self.take(*weight.shape, kind="i1") * self.take(len(bias), 1, 1) * STEP / input_step)
+        bias.copy_((self.take(len(bias)) - half) * STEP)
+
+    def context(self, net: Net, block: int, poolings: int) -> None:
+        channels = net.sizes[0]
+        net.contexts[block, :, : poolings * channels] = self.take(channels, poolings * channels) * STEP
+        net.biases[2 * block + 1] += self.take(channels) * STEP
+
+
+def _load_version_1(r: _Reader) -> Net:
+    """Its win rate also pooled the channels of the other heads. A few hundred steps make up for their loss."""
+    channels, blocks, context_block, hidden = r.numbers(4)
+    net = Net(channels, blocks, hidden)
+    for layer in range(2 * blocks + 2):
+        r.convolution(net, layer)
+    r.context(net, context_block, poolings=2)
+    net.hidden.weight.copy_(F.pad(r.take(hidden, 2, channels)[..., MAPS:], (0, 0, 0, 1)).flatten(1))
+    net.hidden.bias.copy_(r.take(hidden))
+    net.values.weight.copy_(r.take(1, hidden))
+    net.values.bias.copy_(r.take(1))
     return net
+
+
+def _load_version_2(r: _Reader) -> Net:
+    inputs, channels, blocks = r.numbers(3)
+    if inputs != INPUTS_VERSION:
+        raise ValueError(f"the network's inputs are of version {inputs}, and the trainer's of {INPUTS_VERSION}")
+    net = Net(channels, blocks)
+    r.convolution(net, 0)
+    for block in range(blocks):
+        r.convolution(net, 2 * block + 1)
+        r.context(net, block, poolings=3)
+        r.convolution(net, 2 * block + 2)
+    for name, outputs in HEADS.items():
+        found = bytes(int(letter) for letter in r.take(8, kind="u1")).rstrip(b"\0")
+        if (found, *r.numbers(1)) != (name, len(range(channels)[outputs])):
+            raise ValueError(f"the network has a head that the trainer does not know: {found!r}")
+        r.convolution(net, 2 * blocks + 1, outputs)
+        r.numbers(1)
+    hidden, values = r.numbers(2)
+    net.hidden, net.values = torch.nn.Linear(net.hidden.in_features, hidden), torch.nn.Linear(hidden, values)
+    for parameter in (*net.hidden.parameters(), *net.values.parameters()):
+        parameter.copy_(r.take(*parameter.shape))
+    return net
+
+
+@torch.no_grad()
+def loads(data: bytes) -> Net:
+    loaders = {MAGIC + _numbers(1): _load_version_1, MAGIC + _numbers(2): _load_version_2}
+    if data[:8] not in loaders:
+        raise ValueError(f"not a hexane network file of version 1 to {VERSION}")
+    if _numbers(zlib.crc32(data[:-4])) != data[-4:]:
+        raise ValueError("wrong checksum: the network file is damaged or cut short")
+    reader = _Reader(data)
+    reader.numbers(1)
+    return loaders[data[:8]](reader)
 
 
 def write_whole(path: Path, data: bytes) -> None:

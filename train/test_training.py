@@ -3,76 +3,170 @@ import io
 import json
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
+from unittest import mock
 
 import torch
 
-import hexconv
 import loop
+import model
+import native
 import netfile
-from model import STEP, HexConv, Net
-from trainer import Trainer, read_batches
+import reference
+import streams
+from folder import PROJECT, Folder
+from model import CLIP, STEP, Net
+from schedule import stage_of
+from trainer import Trainer
 
-SAMPLE = loop.PROJECT / "internal/nn/testdata/v1.net"
+SAMPLES = PROJECT / "internal/nn/testdata"
 
 
-class NetFileTest(unittest.TestCase):
+def random_net(channels=32, blocks=2):
+    torch.manual_seed(1)
+    net = Net(channels, blocks)
+    with torch.no_grad():
+        net.contexts.normal_(std=0.05)
+        net.biases.normal_(std=0.2)
+    return net
+
+
+def random_planes(rows, columns, share=1.0):
+    on_board = torch.rand(rows, columns, 1) < share
+    return torch.randint(1, 128, (4, rows, columns, 32), dtype=torch.uint8) * on_board, int(on_board.sum())
+
+
+class NetTest(unittest.TestCase):
+    def assert_alike(self, first, second, within):
+        planes, cells = random_planes(5, 6)
+        for want, got in zip(first(planes, cells), second(planes, cells), strict=True):
+            torch.testing.assert_close(got, want, atol=within, rtol=0)
+
     def test_quantising_changes_little(self):
-        torch.manual_seed(1)
-        net = Net(blocks=2, context_block=1)
-        planes = torch.randint(1, 128, (4, 5, 6, 32), dtype=torch.uint8)
-        with torch.no_grad():
-            net.context.weight.normal_(std=0.05)
-            for want, got in zip(net(planes), netfile.loads(netfile.dumps(net))(planes), strict=True):
-                torch.testing.assert_close(got, want, atol=0.08, rtol=0)
+        net = random_net()
+        self.assert_alike(net, netfile.loads(netfile.dumps(net)), 0.08)
 
-    def test_version_1_opens_and_damage_is_refused(self):
-        data = SAMPLE.read_bytes()
-        self.assertEqual(netfile.loads(data).sizes, (64, 2, 1, 8))
-        for bad, cause in [(data[:-9], "checksum"), (b"", "not a hexane network")]:
+    def test_growing_changes_nothing(self):
+        net = random_net()
+        for channels, blocks in [(32, 4), (64, 2), (96, 3)]:
+            grown = net.grown(channels, blocks)
+            self.assertEqual(grown.sizes[:2], (channels, blocks))
+            self.assert_alike(net, grown, 1e-4)
+        with self.assertRaisesRegex(ValueError, "cannot shrink"):
+            net.grown(32, 1)
+
+    def test_each_version_opens_with_its_policy(self):
+        for version in ("v1", "v2"):
+            net = netfile.loads((SAMPLES / f"{version}.net").read_bytes())
+            self.assertEqual(net.sizes, (64, 2, 8))
+            case = json.loads((SAMPLES / f"{version}.json").read_text())[0]
+            logits = reference.outputs(net, case["game"], case["size"], case["moves"])["logits"]
+            torch.testing.assert_close(logits, case["logits"], atol=0.002, rtol=0)
+
+    def test_damage_is_refused(self):
+        for bad, cause in [((SAMPLES / "v2.net").read_bytes()[:-9], "checksum"), (b"", "not a hexane network")]:
             with self.assertRaisesRegex(ValueError, cause):
                 netfile.loads(bad)
 
 
+def rounded(x, low, high):
+    """The activation as native.c has it: in whole steps, with a gradient wherever those are not clipped."""
+    whole = ((x / STEP).round() * STEP).clamp(low, high).detach()
+    return whole + (x - x.detach()) * ((whole > low) & (whole < CLIP - STEP / 2))
+
+
 class NativeTest(unittest.TestCase):
     @unittest.skipUnless(torch.cpu._is_avx2_supported(), "needs AVX2")
-    def test_convolution_and_gradients_match_pytorch(self):
-        self.assertIsNotNone(hexconv.library())
-        torch.manual_seed(1)
-        conv = HexConv(32, 32, 1.0)
-        for rows, columns, share in [(1, 1, 1), (5, 7, 1), (6, 4, 0.7), (28, 28, 1)]:
-            on_board = torch.rand(rows, columns, 1) < share
-            # Near whole steps, rounding changes little; the offset avoids the corners of the clip.
-            x = (torch.randint(-50, 150, (4, rows, columns, 32)) * STEP + 1e-4).requires_grad_()
-            residual, gradient = torch.randn_like(x).requires_grad_(), torch.randn_like(x)
-            self.assertTrue(hexconv.fits(x, conv.weight))
-            results = []
-            for native in (False, True):
-                out = conv(x, on_board, native, residual) * on_board
-                results.append([out, *torch.autograd.grad(out, [x, residual, conv.weight, conv.bias], gradient)])
+    def test_results_and_gradients_match_pytorch(self):
+        for channels, rows, columns, share in [(32, 1, 1, 1), (32, 5, 7, 1), (64, 6, 4, 0.7), (32, 28, 28, 1)]:
+            self.assertIsNotNone(native.library(channels))
+            net = random_net(channels)
+            with torch.no_grad():  # weights that native.c holds exactly, so that no activation rounds the other way
+                for weight in (net.stem, *net.convs):
+                    unit = weight.abs().max() / (2047 * 32 // channels)
+                    weight.copy_((weight / unit).round() * unit)
+            planes, cells = random_planes(rows, columns, share)
+            self.assertTrue(native.fits(planes))
+            on_board = planes[0, :, :, :1].flatten(0, 1) > 0
+            gradients, results = [torch.randn(4, rows * columns, 4), cells**0.5 * torch.randn(4, 2)], []
+            for fast in (False, True):
+                with mock.patch.object(model.F, "hardtanh", rounded):
+                    maps, values = net(planes, cells, fast)
+                outputs = [maps * on_board, values]
+                results.append([*outputs, *torch.autograd.grad(outputs, list(net.parameters()), gradients)])
             for want, got in zip(*results, strict=True):
-                self.assertLess((got - want).norm() / want.norm(), 0.002)
+                self.assertLess(((got - want).norm() / want.norm()).item(), 0.02, (channels, rows))
+
+
+class ScheduleTest(unittest.TestCase):
+    def read(self, text, generation=1):
+        with tempfile.TemporaryDirectory() as name:
+            path = Path(name) / "schedule.toml"
+            path.write_text(text)
+            return stage_of(path, generation)
+
+    def test_stages_inherit(self):
+        text = "[[stage]]\nuntil = 2\ngames = 7\n[[stage]]\nuntil = 4\nrate = 1"
+        self.assertEqual((self.read(text, 2).rate, self.read(text, 3).rate, self.read(text, 4).games), (0.003, 1, 7))
+        self.assertIsNone(self.read(text, 5))
+
+    def test_mistakes_are_named(self):
+        for text, cause in [
+            ("", "no \\[\\[stage"),
+            ("[[stage]]\nuntil = 1\ngame = 3", "unknown setting game"),
+            ("[[stage]]\nuntil = 1\nboards = 11", "boards must be of type str"),
+            ("[[stage]]\nuntil = 3\n[[stage]]\nuntil = 2", "stage 2 must have an until above 3"),
+            ("[[stage]]\nuntil = 1\nchannels = 48", "multiple of 32"),
+        ]:
+            with self.assertRaisesRegex(ValueError, cause):
+                self.read(text)
+
+    def test_the_projects_own_are_sound(self):
+        for name in ("cpu", "gpu"):
+            self.assertIsNotNone(stage_of(PROJECT / f"train/schedules/{name}.toml", 1))
 
 
 class LoopTest(unittest.TestCase):
-    def test_plays_trains_gates_and_resumes(self):
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            flags = "--blocks=1 --boards=7 --games=12 --playouts=8 --steps=2 --threads=1"
-            flags += " --gate-every=2 --gate-games=4 --gate-size=6"
-            for until in (1, 2):
-                with contextlib.redirect_stdout(io.StringIO()):
-                    loop.Loop(loop.parse([name, *flags.split(), f"--until={until}"])).run()
-            log = [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
-            self.assertEqual([line["generation"] for line in log], [1, 2])
-            best = "00002.net" if log[1]["gate"]["promoted"] else "00000.net"
-            self.assertEqual((folder / "best.net").read_bytes(), (folder / "nets" / best).read_bytes())
+    def run_loop(self, folder, *flags):
+        flags = [str(folder), f"--schedule={PROJECT}/train/schedules/toy.toml", "--threads=1", *flags]
+        with contextlib.redirect_stdout(io.StringIO()):
+            run = loop.Loop(loop.parse(flags))
+            run.run()
+        return run
 
-            trainer, generation = Trainer.load(folder / "checkpoint.pt")
-            self.assertEqual(generation, 2)
-            (batch,) = read_batches(folder / "bin/batches", [folder / "games/00001.games"], 1, seed=1, size=16)
-            empty = batch.planes[..., 0].flatten(1) > 0
-            self.assertEqual(float(batch.targets[..., 0][~empty].sum()), 0, "the policy names an occupied cell")
-            before = trainer.fit(iter([batch]), 0.01)
-            trainer.fit(iter([batch] * 30), 0.01)
-            self.assertLess(trainer.fit(iter([batch]), 0.01)[0], before[0] - 0.5)
+    def test_plays_trains_gates_and_moves_to_another_folder(self):
+        with tempfile.TemporaryDirectory() as name:
+            first, second, state = Path(name) / "a", Path(name) / "b", Path(name) / "state.zip"
+            self.assertEqual(self.run_loop(first, "--minutes=0").finished, 0)
+            self.run_loop(first, "--until=2", f"--state={state}")
+            run = self.run_loop(second, f"--state={state}")
+            log = [json.loads(line) for line in (second / "log.jsonl").read_text().splitlines()]
+            self.assertEqual([line["generation"] for line in log], [1, 2, 3])
+            self.assertEqual(["teacher_losses" in line for line in log], [False, True, True])
+            self.assertEqual(log[2]["calibration"]["rectangle 6x7"]["games"], 3 * 6)
+            best = "00003.net" if log[2]["gate"]["promoted"] else "00000.net"
+            made_in = second if log[2]["gate"]["promoted"] else first
+            self.assertEqual((second / "best.net").read_bytes(), (made_in / "nets" / best).read_bytes())
+            self.assertEqual((run.student.net.sizes[:2], run.teacher.net.sizes[:2]), ((32, 2), (64, 3)))
+            self.assertIn(b"network 00000003", (second / "games/00003.games").read_bytes(), "the teacher played")
+            self.check_archive_keeps_the_newest(Folder(second), state)
+            self.check_learning(run, Folder(second))
+
+    def check_archive_keeps_the_newest(self, folder, state):
+        folder.games(1).write_bytes(bytes(1 << 20))
+        most = state.stat().st_size + (1 << 19)
+        folder.pack(state, 3, most)
+        games = [name for name in zipfile.ZipFile(state).namelist() if name.startswith("games/")]
+        self.assertEqual(games, ["games/00003.games", "games/00002.games"])
+
+    def check_learning(self, run, folder):
+        (batch,) = streams.read_batches([folder.program("batches"), "--size=16", str(folder.games(3))])
+        empty = batch.planes[..., 0].flatten(1) > 0
+        labelled = run.teacher.label(batch, 0.75)
+        for policy in (batch.maps[..., 0], labelled.maps[..., 0]):
+            self.assertEqual(float(policy[~empty].sum()), 0, "the policy names an occupied cell")
+            torch.testing.assert_close(policy.sum(1), torch.ones_like(policy[:, 0]), atol=0.05, rtol=0)
+        trainer = Trainer(Net(blocks=1))
+        seen = [trainer.step(batch, 0.02, 10) for _ in range(50)]
+        self.assertLess(seen[-1][0], seen[0][0] - 0.5)

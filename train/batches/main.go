@@ -1,18 +1,16 @@
 // Command batches turns files of self-play games into the trainer's batches,
 // on stdout. It encodes positions with the engine's own code.
 //
-// A batch is four int32 (samples, rows, columns, planes), the planes as bytes
-// by sample, row and column, and then float32 targets: a win rate for each
-// sample, and four values for each place (policy, the opponent's next policy,
-// and whether each side goes on to play there).
+// A batch is four int32 (samples, rows, columns, cells), the planes as bytes
+// by sample, row and column, and then float32 targets: two values for each
+// sample (the win rate and its short-term twin), and four for each place
+// (policy, the opponent's next policy, and whether each side goes on to play there).
 package main
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -20,41 +18,60 @@ import (
 	"hexane/internal/selfplay"
 )
 
+type options struct {
+	count, size, threads int
+	seed                 uint64
+	horizon              float64
+}
+
 func main() {
-	count := pflag.Int("count", 1, "number of batches")
-	size := pflag.Int("size", 128, "samples in a batch")
-	seed := pflag.Uint64("seed", 1, "random seed")
+	var o options
+	pflag.IntVar(&o.count, "count", 1, "number of batches")
+	pflag.IntVar(&o.size, "size", 128, "samples in a batch")
+	pflag.IntVar(&o.threads, "threads", 1, "batches made at once")
+	pflag.Uint64Var(&o.seed, "seed", 1, "random seed")
+	pflag.Float64Var(&o.horizon, "horizon", 0.4, "how many moves ahead the win rate looks, as a share of the cells")
 	pflag.Parse()
-	if err := run(pflag.Args(), *count, *size, *seed); err != nil {
+	if err := run(pflag.Args(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "batches:", err)
 		os.Exit(1)
 	}
 }
 
-func run(paths []string, count, size int, seed uint64) error {
-	pool := newPool(rand.New(rand.NewPCG(seed, 0)))
-	for _, path := range paths {
-		in, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		file, err := selfplay.Read(in)
-		if err = errors.Join(err, in.Close()); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		pool.add(file.Games)
+func run(paths []string, o options) error {
+	if o.size < 1 || o.threads < 1 || !(o.horizon > 0) {
+		return errors.New("--size, --threads and --horizon must be positive")
 	}
+	games, err := selfplay.Load(paths...)
+	if err != nil {
+		return err
+	}
+	pool := newPool(games)
 	if len(pool.all) == 0 {
 		return errors.New("no positions to learn from")
 	}
-	out := bufio.NewWriterSize(os.Stdout, 1<<20)
-	for range count {
-		b := pool.draw(size)
-		for _, part := range []any{b.sizes, b.planes, b.winrates, b.targets} {
-			if err := binary.Write(out, binary.LittleEndian, part); err != nil {
-				return err
+	// A batch depends on its number alone, so the threads change nothing.
+	made := make([]chan []byte, o.threads)
+	for i := range made {
+		made[i] = make(chan []byte, 1)
+		go func() {
+			maker := newMaker(pool, o.horizon)
+			for number := i; number < o.count; number += o.threads {
+				made[i] <- maker.draw(o.size, o.seed, number).encode()
 			}
+		}()
+	}
+	for number := range o.count {
+		if _, err := os.Stdout.Write(<-made[number%o.threads]); err != nil {
+			return err
 		}
 	}
-	return out.Flush()
+	return nil
+}
+
+func (b batch) encode() (out []byte) {
+	for _, part := range []any{b.sizes, b.planes, b.values, b.targets} {
+		out, _ = binary.Append(out, binary.LittleEndian, part) // slices of numbers cannot fail
+	}
+	return out
 }
