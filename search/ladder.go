@@ -19,18 +19,20 @@ type rung struct {
 // rungs are spaced so that each wins about three games in four against the one
 // before. docs/levels.md says how to measure that.
 var rungs = []rung{
-	{1, 0.01},
-	{1, 0.03},
-	{1, 0.06},
-	{1, 0.10},
-	{1, 0.16},
-	{1, 0.24},
-	{1, 0.36},
-	{1, 0.55},
-	{1, 0.9},
-	{16, 0.95},
+	{1, 0.001},
+	{1, 0.016},
+	{1, 0.04},
+	{1, 0.072},
+	{1, 0.115},
+	{1, 0.18},
+	{1, 0.27},
+	{1, 0.42},
+	{1, 0.95},
+	{8, 0.95},
+	{14, 0},
 	{64, 0},
-	{256, 0},
+	{300, 0},
+	{1500, 0},
 }
 
 // firstNumbered is level 1. It leaves room for more named levels.
