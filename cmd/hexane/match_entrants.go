@@ -47,6 +47,9 @@ var entrantOptions = []struct {
 		}
 		return nil
 	}},
+	{"coordinates", "`plain`, or doubled if it names cells as KataHex does for Hexata", false, func(e *match.Engine, text string) error {
+		return e.Coordinates.UnmarshalText([]byte(text))
+	}},
 	{"move-time", "`TIME` for each move, such as 0.5s", true, func(e *match.Engine, text string) (err error) {
 		e.Time.MoveTime, err = parseThinkingTime(text, time.Millisecond)
 		return err

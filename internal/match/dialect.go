@@ -8,6 +8,7 @@ import (
 
 // The two forms of swap lead to the same game in a mirror. So an engine that
 // knows only one form is told that one, and everything after it is translated.
+// One that knows neither is told nothing, since swap-sides changes no stone.
 
 func (p *player) view(colour board.Colour) board.Colour {
 	if p.mirrored {
@@ -39,7 +40,11 @@ func (p *player) tellMove(shape *board.Shape, colour board.Colour, move board.Mo
 		return p.tellSwap(shape, colour, move)
 	}
 	seen := p.engineShape(shape)
-	return p.tell("play %v %s", p.view(colour), seen.Name(p.translate(move, shape, seen)))
+	err := p.tell("play %v %s", p.view(colour), p.Coordinates.Name(seen, p.translate(move, shape, seen)))
+	if move == board.Pass && !shape.Rules().Contract && isRefusal(err) {
+		return nil // an engine that knows no pass still has the right stones
+	}
+	return err
 }
 
 func (p *player) tellSwap(shape *board.Shape, colour board.Colour, form board.Move) error {
@@ -53,6 +58,9 @@ func (p *player) tellSwap(shape *board.Shape, colour board.Colour, form board.Mo
 		p.mirrored = true
 		err = say(board.SwapPieces + board.SwapSides - form)
 	}
+	if isRefusal(err) {
+		p.mirrored, err = form == board.SwapPieces, nil
+	}
 	return err
 }
 
@@ -65,7 +73,7 @@ func (p *player) readMove(shape *board.Shape, reply string) (board.Move, error) 
 		reply = shape.Name(shape.SwapMove())
 	}
 	seen := p.engineShape(shape)
-	move, err := seen.ParseMove(reply)
+	move, err := p.Coordinates.ParseMove(seen, reply)
 	if move == board.SwapPieces && p.swapsLikeMoHex() {
 		move = board.SwapSides
 	}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -51,6 +52,9 @@ func openJournal(dir string, tally *Tally) (*journal, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
+	if err := checkNoStrayRecords(dir); err != nil {
+		return nil, err
+	}
 	j := &journal{dir: dir, shape: tally.settings.shape(), lock: flock.New(filepath.Join(dir, "lock"))}
 	// A runner that has just been killed may take a moment to let go.
 	grace, cancel := context.WithTimeout(context.Background(), time.Second/2)
@@ -65,6 +69,22 @@ func openJournal(dir string, tally *Tally) (*journal, error) {
 		return nil, err
 	}
 	return j, nil
+}
+
+var recordName = regexp.MustCompile(`(?i)^game-\d{4,}\.sgf$`)
+
+// checkNoStrayRecords refuses a folder whose games a new match would overwrite.
+func checkNoStrayRecords(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == journalName }) {
+		return nil
+	}
+	for _, entry := range entries {
+		if recordName.MatchString(entry.Name()) {
+			return fmt.Errorf("%s holds %s but no journal, and a match would overwrite such files: use a new folder", dir, entry.Name())
+		}
+	}
+	return err
 }
 
 func (j *journal) resume(tally *Tally) error {
@@ -93,6 +113,7 @@ func (j *journal) resume(tally *Tally) error {
 	if err := os.Truncate(path, size); err != nil { // drops a line torn by a crash
 		return err
 	}
+	atomicfile.RemoveLeftovers(j.dir)
 	for _, game := range tally.games {
 		if game == nil {
 			continue

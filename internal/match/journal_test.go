@@ -197,3 +197,28 @@ func TestSchedule(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderOfOtherGamesIsLeftAlone(t *testing.T) {
+	out := t.TempDir()
+	mine := filepath.Join(out, "game-0001.sgf")
+	writeText(t, mine, "my own game")
+	_, err := Run(t.Context(), seededSettings(t, 2), Options{Out: out})
+	wantError(t, err, "holds game-0001.sgf but no journal")
+	_, err = Merge([]string{"testdata/v1.jsonl"}, out)
+	wantError(t, err, "holds game-0001.sgf but no journal")
+	if entries, _ := os.ReadDir(out); len(entries) != 1 || readText(t, mine) != "my own game" {
+		t.Errorf("the folder now holds %v", entries)
+	}
+}
+
+func TestResumingRemovesTemporaryFiles(t *testing.T) {
+	settings, out := seededSettings(t, 2), t.TempDir()
+	left, notes := filepath.Join(out, ".hexane-ABCDEF234567.tmp"), filepath.Join(out, ".hexane-notes.tmp")
+	writeText(t, notes, "kept")
+	mustRun(t, settings, Options{Out: out})
+	writeText(t, left, "(;FF[4]")
+	mustRun(t, settings, Options{Out: out})
+	if _, err := os.Stat(left); err == nil || readText(t, notes) != "kept" {
+		t.Error("the wrong files are left")
+	}
+}

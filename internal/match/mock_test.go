@@ -24,6 +24,8 @@ func TestMain(m *testing.M) {
 	switch append(os.Args, "")[1] {
 	case "mock":
 		runMock(os.Args[2:])
+	case "katahex":
+		runKataHex(os.Args[2], os.Args[3], os.Args[4])
 	case "runner":
 		runRunner(os.Args[2], os.Args[3])
 	case "sleeper":
@@ -158,6 +160,9 @@ func (m *mock) play(colour, name string) error {
 		return err
 	case colour != m.pos.ToPlay().String() || m.pos.Winner() != board.None:
 		return errors.New("out of turn")
+	case move == board.Pass && m.has("nopass"):
+		m.pos.SetToPlay(m.pos.ToPlay().Opponent())
+		return errors.New("invalid move")
 	case move.IsSwap() && choosy && name != knows:
 		return errors.New("unknown swap")
 	case move.IsSwap() && m.has("mohex"):

@@ -2,6 +2,7 @@ package match
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -164,6 +165,9 @@ func (g *generator) key(cells []board.Move) uint64 {
 
 func checkOpening(shape *board.Shape, moves []string) error {
 	after, err := replay(shape, moves)
+	if i := slices.Index(moves, "pass"); i >= 0 && !shape.Rules().Contract {
+		return fmt.Errorf("move %d: pass is not a legal move in an opening", i+1)
+	}
 	if len(after) > 0 && after[len(after)-1].Winner() != board.None {
 		return errors.New("the game is already over")
 	}

@@ -157,19 +157,20 @@ func (p *player) setBoard(shape *board.Shape) (err error) {
 func (p *player) setLimits() (err error) {
 	t, accepted := p.Time, 0
 	if t.Playouts > 0 {
-		if err := p.tell("param_mohex max_games %d", t.Playouts); err != nil {
+		err := p.tell("param_mohex max_games %d", t.Playouts)
+		if isRefusal(err) && p.tell("kata-set-param maxVisits %d", t.Playouts) == nil {
+			err = nil
+		}
+		if err != nil {
 			return err
 		}
 	}
 	switch {
 	case t.MoveTime > 0:
-		commands := []string{"param_mohex max_time " + seconds(t.MoveTime)}
-		if t.MoveTime%time.Second == 0 {
-			commands = append(commands, "time_settings 0 "+seconds(t.MoveTime)+" 1")
-		}
-		accepted, err = p.offer(commands...)
+		accepted, err = p.offer("param_mohex max_time "+seconds(t.MoveTime), "time_settings 0 "+seconds(t.MoveTime)+" 1")
 	case t.Playouts > 0:
-		_, err = p.offer("param_mohex max_time 86400") // or its default time would cut the search short
+		// Its default time would cut the search short.
+		_, err = p.offer("param_mohex max_time 86400", "kata-set-param maxTime 86400")
 	case t.Base > 0 && p.Preset == MoHex:
 		p.clock = clockMoHex
 		err = p.tell("param_mohex use_time_management 1")

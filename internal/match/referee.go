@@ -57,12 +57,13 @@ func seatOf(pos board.Position, colour board.Colour) int {
 	return 0
 }
 
-// playInTurn is stricter than Position.Play, which lets anyone pass.
+// playInTurn is stricter than Position.Play. It allows a pass only where a
+// stone can never hurt its owner, or where the pass takes a contract.
 func playInTurn(pos *board.Position, move board.Move) error {
 	switch {
 	case pos.Winner() != board.None:
 		return errors.New("the game is already over")
-	case move == board.Resign || move == board.Pass && !pos.InContract():
+	case move == board.Resign || move == board.Pass && pos.Shape().Rules().Contract && !pos.InContract():
 		return fmt.Errorf("%s is not a legal move here", pos.Shape().Name(move))
 	}
 	return pos.Play(pos.ToPlay(), move)
@@ -138,6 +139,12 @@ func (r *referee) record(pos board.Position, listeners ...int) {
 
 // turn gets and plays one move. An error loses the game for the mover.
 func (r *referee) turn(seat int, colour board.Colour) error {
+	if bothPassed(r.pos) {
+		// The game must end, and the mover has just passed on these very stones.
+		// Any stone is at least as good as that.
+		r.record(r.pos.After(r.pos.Legal()[0]), 0, 1)
+		return nil
+	}
 	p := r.players[seat]
 	for _, pos := range r.untold[seat] {
 		mover, move := pos.Last()
@@ -165,6 +172,15 @@ func (r *referee) turn(seat int, colour board.Colour) error {
 	}
 	r.record(next, 1-seat)
 	return nil
+}
+
+func bothPassed(pos board.Position) bool {
+	for range 2 {
+		if _, last := pos.Last(); last != board.Pass || pos.Undo() != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // think sends genmove and keeps the clock.

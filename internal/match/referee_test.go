@@ -25,7 +25,6 @@ func TestVerdicts(t *testing.T) {
 		{"slow=1100ms", OnTime, "with 1.000 s left"},
 		{"occupied", Illegal, "is occupied"},
 		{"say=z9", Illegal, "off the board"},
-		{"say=pass", Illegal, "pass is not a legal move"},
 		{"say=", Illegal, "unknown move"},
 		{"say=swap-sides", Illegal, "the swap rule is off"},
 		{"refuse=genmove", Illegal, `refused "genmove`},
@@ -94,6 +93,7 @@ func TestCommandsSent(t *testing.T) {
 		{Engine{Init: []string{"one 1", "two 2"}}, "", "one 1|two 2|" + start + "genmove black|play white .."},
 		{Engine{Time: TimeControl{MoveTime: time.Second / 4}}, "", start + "param_mohex max_time 0.25|genmove"},
 		{Engine{Time: TimeControl{MoveTime: time.Second}}, "param_mohex", start + "param_mohex max_time 1|time_settings 0 1 1|genmove"},
+		{Engine{Time: TimeControl{Playouts: 7}}, "param_mohex", ".*|kata-set-param maxVisits 7|param.*|kata-set-param maxTime 86400|genmove"},
 		{Engine{Time: TimeControl{Playouts: 7}}, "", start + "param_mohex max_games 7|param_mohex max_time 86400|genmove"},
 		{Engine{Time: clock}, "", start + `kata-time_settings fischer 100.5 100|time_left black 100.5 0|genmove black|` +
 			`play white ..|time_left black (19\d|200\.[0-4])`},
@@ -120,7 +120,7 @@ func TestEngineThatCannotStartStopsTheMatch(t *testing.T) {
 		"last words":                   mockEngine("odd", "crash=boardsize"),
 		`refused "boardsize 5 5"`:      mockEngine("odd", "refuse=boardsize"),
 		`refused "typo 1"`:             {Name: "odd", Command: mockEngine("", "refuse=typo").Command, Init: []string{"typo 1"}},
-		`refused "param_mohex max_gam`: {Name: "odd", Command: mockEngine("", "refuse=param_mohex").Command, Time: TimeControl{Playouts: 9}},
+		`refused "param_mohex max_gam`: {Name: "odd", Command: mockEngine("", "refuse=param_mohex,kata-set-param").Command, Time: TimeControl{Playouts: 9}},
 	} {
 		tally, err := Run(t.Context(), newSettings(t, "hex", "5", 4, mockEngine("plain"), engine), Options{Concurrency: 2})
 		if wantError(t, err, want); tally.played != 0 {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/game/coordinates"
 	"hexane/internal/match/stats"
 	"hexane/internal/support/plaintext"
 )
@@ -50,6 +51,8 @@ type Engine struct {
 	// Preset and SwapDialect are empty or MoHex.
 	Preset      string `json:"preset,omitempty"`
 	SwapDialect string `json:"swap_dialect,omitempty"`
+	// Coordinates are those in which it names cells.
+	Coordinates coordinates.System `json:"coordinates,omitempty"`
 }
 
 // seeded reports whether the engine needs a new process for each game.

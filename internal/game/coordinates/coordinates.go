@@ -39,6 +39,15 @@ func Parse(name string) (System, error) {
 	return Plain, fmt.Errorf("unknown coordinates %+.24q: want plain or doubled", name)
 }
 
+// MarshalText implements [encoding.TextMarshaler].
+func (s System) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *System) UnmarshalText(name []byte) (err error) {
+	*s, err = Parse(string(name))
+	return err
+}
+
 // goLetters name a Go board's columns. AA follows Z.
 const goLetters = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 // Write replaces the file at path with data. On an error, or after a crash,
@@ -21,6 +22,20 @@ func Write(path string, data []byte) error {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return nil
+}
+
+// temporaryName matches the names that write gives its temporary files.
+var temporaryName = regexp.MustCompile(`^\.hexane-[A-Z2-7]{12}\.tmp$`)
+
+// RemoveLeftovers deletes the temporary files that a killed [Write] has left in
+// a folder. Call it only while nobody else writes there.
+func RemoveLeftovers(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if temporaryName.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // one that stays does no harm
+		}
+	}
 }
 
 func write(path string, data []byte) error {

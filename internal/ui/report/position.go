@@ -30,6 +30,7 @@ type candidateJSON struct {
 	Move    string   `json:"move"`
 	Winrate float64  `json:"winrate"`
 	Visits  int64    `json:"visits"`
+	Prior   float64  `json:"prior"`
 	Proven  *string  `json:"proven"`
 	PV      []string `json:"pv"`
 }
@@ -40,7 +41,7 @@ func (p Position) JSON() any {
 	candidates := []candidateJSON{}
 	for _, c := range p.top() {
 		candidates = append(candidates,
-			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, orNull(c.Proven), record.Names(shape, c.PV)})
+			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, rounded(c.Prior), orNull(c.Proven), record.Names(shape, c.PV)})
 	}
 	return struct {
 		subjectJSON
