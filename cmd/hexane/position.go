@@ -49,22 +49,31 @@ type inputGame struct {
 	batch bool
 }
 
+// check judges the flags, and returns the board that they ask for.
+func (f *positionFlags) check(boards *boardFlags) (*board.Shape, error) {
+	shape, err := boards.shape()
+	if err != nil {
+		return nil, err
+	}
+	if f.at < 0 {
+		return nil, usagef("--at %d: want a number of moves, 0 or more", f.at)
+	}
+	if _, err := board.ParseColour(f.toPlay); err != nil && f.toPlay != "" {
+		return nil, usagef("--to-play: %w", err)
+	}
+	if f.rowsFromBottom && shape.Game() != "atoll" {
+		return nil, usagef("--rows-from-bottom is for Atoll's move lists: add --game atoll")
+	}
+	return shape, nil
+}
+
 // each calls do for every game that args name, or for the empty board if
 // there are none. A game that fails is reported in one line on stderr and the
 // rest still run; the result is then errReported. Ctrl-C ends the batch.
 func (f *positionFlags) each(cmd *cobra.Command, args []string, boards *boardFlags, do func(inputGame) error) error {
-	shape, err := boards.shape()
+	shape, err := f.check(boards)
 	if err != nil {
 		return err
-	}
-	if f.at < 0 {
-		return usagef("--at %d: want a number of moves, 0 or more", f.at)
-	}
-	if _, err := board.ParseColour(f.toPlay); err != nil && f.toPlay != "" {
-		return usagef("--to-play: %w", err)
-	}
-	if f.rowsFromBottom && shape.Game() != "atoll" {
-		return usagef("--rows-from-bottom is for Atoll's move lists: add --game atoll")
 	}
 	var failed error
 	sources := splitSources(args)
