@@ -101,10 +101,12 @@ func growSteps(r *Record, text string) ([]*visit, error) {
 		case token == ")":
 			at, open = open[len(open)-1], open[:len(open)-1]
 		default:
-			pos := at.pos
-			node, err := playStep(&pos, token, pos.Shape().SwapMove())
-			if err != nil {
-				return nil, err
+			pos, node := at.pos, &Node{Move: board.NoMove}
+			if !strings.EqualFold(token, "note") { // which holds the place of a comment
+				var err error
+				if node, err = playStep(&pos, token, pos.Shape().SwapMove()); err != nil {
+					return nil, err
+				}
 			}
 			at.node.Children = append(at.node.Children, node)
 			at = &visit{node, pos, at}

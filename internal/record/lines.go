@@ -5,20 +5,19 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // lineReader sorts the lines outside SGF into links, lists and titles. Each
 // list is a game, except that
-//   - lines that start with "#" are skipped, and so are titles above the first
-//     game or beside SGF;
+//   - comments and Markdown's fences are skipped, and so are titles above the
+//     first game or beside SGF;
 //   - a line continues the game if it starts with a move number other than 1,
 //     or the line before ends in a comma;
 //   - lines of one move each are one game, in which only "1." starts another.
 type lineReader struct {
 	*reader
-	besideSGF, joined bool
+	layout
+	besideSGF bool
 	// list is the game so far, and title the last line skipped since.
 	list  []string
 	title string
@@ -37,12 +36,13 @@ func (r *reader) lines(text string, besideSGF bool) {
 	if strings.TrimLeftFunc(text, isSpace) == "" {
 		return
 	}
-	l := lineReader{reader: r, besideSGF: besideSGF, joined: r.options.Wrapped}
-	if !l.joined && !r.options.Openings {
-		var wrapped bool
-		if l.joined, wrapped = layout(text); wrapped {
-			r.note("each line is read as a game, but they look like one game: give --wrapped if they are")
-		}
+	l := lineReader{reader: r, besideSGF: besideSGF, layout: layout{joined: true}}
+	if !r.options.Wrapped {
+		l.layout = layoutOf(text)
+		l.joined = l.joined && !r.options.Openings
+	}
+	if l.looksWrapped && !r.options.Openings {
+		r.note("each line is read as a game, but they look like one game: give --wrapped if they are")
 	}
 	for line := range filledLines(text) {
 		if l.read(line); r.stopped {
@@ -105,7 +105,7 @@ func (l *lineReader) read(line string) {
 			}
 		}
 		l.skipped = 0
-	case line[0] == '#':
+	case line[0] == '#' || strings.HasPrefix(line, "```"):
 		l.skip()
 	case links != nil && !mayBeTitle:
 		l.endList()
@@ -135,7 +135,10 @@ func (l *lineReader) leaveOut(text string) {
 
 func (l *lineReader) extend(line string) {
 	starts, continues := numberedAs(line)
-	if l.list == nil || starts || !l.joined && !continues && !strings.HasSuffix(l.list[len(l.list)-1], ",") {
+	if l.list != nil && !l.table && strings.HasSuffix(l.list[len(l.list)-1], ",") {
+		continues = true
+	}
+	if l.list == nil || starts || !l.joined && !continues {
 		l.endList()
 	} else if l.title != "" { // inside a game it was no title, but a mistake
 		l.list = append(l.list, l.title)
@@ -144,7 +147,7 @@ func (l *lineReader) extend(line string) {
 	if len(l.list) > maxLines {
 		_, err := readList(l.list, l.options)
 		if err == nil {
-			err = errTooLong
+			err = ErrTooLong
 		}
 		l.giveUp(err)
 	}
@@ -168,25 +171,34 @@ func numberedAs(line string) (starts, continues bool) {
 	return starts, ok && !starts
 }
 
-// layout looks at as many lines as one game could take. They are a column if
-// none holds two moves or a set-up. Otherwise, if they would be read as several
-// games that hardly share a cell, they are most likely one game wrapped.
-func layout(text string) (column, wrapped bool) {
+// layout is what the lines of a text, taken together, say about each other.
+type layout struct {
+	// joined makes all the lines one game.
+	joined bool
+	// table is set for a spreadsheet's rows, whose last commas only pad them.
+	table bool
+	// looksWrapped is set if the lines are read as several games, but share so
+	// few cells that they are more likely one.
+	looksWrapped bool
+}
+
+// layoutOf looks at as many lines as one game could take. It joins them if
+// none holds two moves or a set-up.
+func layoutOf(text string) layout {
 	const fewestMoves = 5 // below this, games that share no cell are no surprise
-	column = true
 	var lines, games, moves, repeats int
-	seen, comma := map[string]bool{}, false
+	column, comma := true, false
+	seen, widths := map[string]bool{}, map[int]bool{}
 	for line := range filledLines(text) {
 		if lines++; lines > maxLines || !column && moves > MaxMoves {
 			break
 		}
-		starts, continues := numberedAs(line)
 		steps, err := splitSteps([]string{line[:min(len(line), maxLine)]}, nil)
 		if err != nil || len(steps) == 0 {
 			continue
 		}
 		column = column && len(steps) == 1 && !isSetup(steps[0])
-		if moves == 0 || !starts && !continues && !comma {
+		if starts, continues := numberedAs(line); moves == 0 || !starts && !continues && !comma {
 			games++
 		}
 		for _, step := range steps {
@@ -195,61 +207,12 @@ func layout(text string) (column, wrapped bool) {
 			}
 			seen[step] = true
 		}
-		comma = strings.HasSuffix(line, ",")
+		comma, widths[strings.Count(line, ",")] = strings.HasSuffix(line, ","), true
 	}
-	return column, !column && games > 1 && moves >= fewestMoves && repeats <= moves/10
-}
-
-// isTitle tells words from a list with a mistake in it, which must be reported.
-// Beside SGF, where all kinds of text are usual, a list must also have a move.
-func isTitle(line string, besideSGF bool) bool {
-	if steps, err := splitSteps([]string{line}, nil); err == nil {
-		return besideSGF && len(steps) == 0
+	couldBeOneGame := repeats <= moves/10 // it may have a swap, or a slip
+	return layout{
+		joined:       column,
+		table:        len(widths) == 1 && !couldBeOneGame,
+		looksWrapped: !column && games > 1 && moves >= fewestMoves && couldBeOneGame,
 	}
-	words, moves, opensWithMove := 0, 0, false
-	for field := range strings.FieldsFuncSeq(strings.ToLower(line), isSeparator) {
-		field = strings.TrimLeftFunc(field, unicode.IsPunct)
-		if _, rest, ok := cutNumber(field); ok {
-			field = rest
-		}
-		switch {
-		case resemblesMove(field):
-			opensWithMove = opensWithMove || words == 0
-			moves++
-		case letters(field) > 2:
-			words++
-		}
-	}
-	if besideSGF {
-		return words >= moves
-	}
-	if _, _, numbered := cutNumber(line); numbered || opensWithMove {
-		return false
-	}
-	// What is no longer than a cell's name, such as "3a" or "as", is a slip.
-	isSlip := utf8.RuneCountInString(line) <= 3 && letters(line) <= 2 && strings.ContainsFunc(line, isAlphanumeric)
-	return words > moves || moves == 0 && !isSlip
-}
-
-// resemblesMove reports whether a lower-case word is a move, or one mistyped.
-func resemblesMove(word string) bool {
-	if word == "" || !isLetter(word[0]) {
-		return false
-	}
-	move, rest := cutMove(word)
-	return move != "" && (rest == "" || isDigit(move[1]) || !isLetter(rest[0])) ||
-		isSetup(word) || len(word) <= 4 && isDigit(word[len(word)-1])
-}
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// letters weighs a word by the bytes of its letters, since in Chinese two
-// characters make a word.
-func letters(text string) (weight int) {
-	for _, r := range text {
-		if unicode.IsLetter(r) {
-			weight += max(utf8.RuneLen(r)-1, 1)
-		}
-	}
-	return weight
 }

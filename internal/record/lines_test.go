@@ -39,6 +39,9 @@ func TestNoGameOfAFileIsLost(t *testing.T) {
 		{"1. a3\n1. f6\n1.\n1. e7 2. d5", "a3|f6||e7 d5", ""},
 		{"ab:a1+pl:w\nab:b2+pl:w", "a1|b2", ""},
 		{"a3 f6 e7\na3 f6 d5\na3 g6 e7", "a3 f6 e7|a3 f6 d5|a3 g6 e7", ""},
+		{"a3,f6,,\na3,f6,e7,\na3,b2,c1,d1", "a3 f6|a3 f6 e7|a3 b2 c1 d1", ""}, // from a spreadsheet
+		{"a3,f6,\ne7,d5,", "a3 f6 e7 d5", ""},
+		{"```text\na3 f6\n```", "a3 f6", ""},
 		{"a3 f6\ne7\nd5 c4", "a3 f6|e7|d5 c4", "--wrapped"},
 		{"#size=9&at=1&moves=e5,d6(f4)", "e5", "variations after the move that the link shows are left out"},
 	} {
@@ -84,6 +87,16 @@ func TestAddressKeepsNamesAndVariations(t *testing.T) {
 	if want := "PB[Zoë & a+b]PW[x];B[e5](;W[d6];B[c6])(;W[f4](;B[g2])(;B[g3])))"; err != nil ||
 		!strings.HasSuffix(strings.ReplaceAll(r.SGF(), "\n", ""), want) {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestAddressBecomesALinkAsFarAsOneCanGo(t *testing.T) {
+	r, err := Parse([]byte("#size=9&at=2&moves=note,e5,note,d6,w:c6,a1"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if link, err := r.HexWorld(); link != "https://hexworld.org/board/#9c1,e5,d6" {
+		t.Errorf("got %s, %v", link, err)
 	}
 }
 

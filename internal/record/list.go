@@ -115,7 +115,7 @@ func playStep(pos *board.Position, text string, swap board.Move) (*Node, error) 
 	case err != nil:
 		return nil, moveError(pos, err)
 	case node.HasMove() && pos.Moves() >= MaxMoves:
-		return nil, errTooLong
+		return nil, ErrTooLong
 	}
 	return node, node.Apply(pos)
 }

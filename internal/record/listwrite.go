@@ -55,7 +55,12 @@ func (r *Record) HexWorld() (string, error) {
 		text.WriteByte(',')
 		pos, _ := r.Position()
 		for _, n := range r.Ahead {
-			text.WriteString(namedMove{n.Colour, n.moveName(pos.Shape())}.linkCode())
+			if len(n.Setup) > 0 || n.HasMove() && n.Move != board.Resign && n.Colour != pos.ToPlay() || n.ToPlay != board.None {
+				break // the page's address can go on in ways that a link cannot
+			}
+			if n.HasMove() {
+				text.WriteString(namedMove{n.Colour, n.moveName(pos.Shape())}.linkCode())
+			}
 			_ = n.Apply(&pos) // the reader has played it
 		}
 	}

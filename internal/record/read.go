@@ -32,9 +32,11 @@ const (
 	maxWarnings = 10
 )
 
+// ErrTooLong refuses a game of more than [MaxMoves].
+var ErrTooLong = fmt.Errorf("the game is longer than the limit of %d moves", MaxMoves)
+
 var (
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxBytes>>20)
-	errTooLong  = fmt.Errorf("the game is longer than the limit of %d moves", MaxMoves)
 	errNoGame   = errors.New("no game found: the input is empty")
 )
 

@@ -253,7 +253,7 @@ func TestAHugeListIsRefusedAtTheLimit(t *testing.T) {
 		errs = append(errs, err)
 	}
 	runtime.ReadMemStats(&after)
-	if len(errs) != 1 || !errors.Is(errs[0], errTooLong) {
+	if len(errs) != 1 || !errors.Is(errs[0], ErrTooLong) {
 		t.Errorf("got %v", errs)
 	}
 	if used := after.TotalAlloc - before.TotalAlloc; used > 2*uint64(len(data)) {

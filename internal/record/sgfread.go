@@ -249,7 +249,7 @@ func (in *interpreter) move(n *Node, p Property, pos *board.Position) (err error
 	case n.HasMove() || len(p.Values) > 1:
 		return errors.New(`two moves in one node: a ";" is missing`)
 	case pos.Moves() >= MaxMoves:
-		return errTooLong
+		return ErrTooLong
 	}
 	text := token(p.Values[0])
 	if text == "" {
