@@ -1,5 +1,5 @@
-// Package bench measures the engine's speed on fixed positions, and computes a
-// signature that changes only when the playout search does.
+// Package bench measures the engine's speed on fixed positions, and computes
+// signatures that change only when a search does.
 package bench
 
 import (
@@ -35,13 +35,16 @@ type Report struct {
 	Kernel  string   `json:"kernel"`
 	Results []Result `json:"results"`
 	Network Network  `json:"network"`
+	// NetSignature is like Signature, for the network's search. It also changes with the
+	// built-in network.
+	NetSignature string `json:"net_signature"`
 }
 
 // Result is one speed.
 type Result struct {
 	// Name is "playouts" for bare random games, "uct" for whole iterations of
-	// the playout search without Hex knowledge, and "net" for whole evaluations
-	// by the network.
+	// the playout search without Hex knowledge, "net" for whole evaluations by the
+	// network, and "search" for whole simulations of the default search.
 	Name      string  `json:"name"`
 	Game      string  `json:"game"`
 	Size      string  `json:"size"`
@@ -60,8 +63,9 @@ type measurement struct {
 
 var measurements = []measurement{
 	{"playouts", false, playoutRate},
-	{"uct", true, searchRate},
+	{"uct", true, uctRate},
 	{"net", false, netRate},
+	{"search", true, searchRate},
 }
 
 // Run takes every measurement on the empty boards. If ctx ends first, it returns
@@ -85,6 +89,9 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		return report, err
 	}
 	if report.Signature, err = Signature(ctx); err != nil {
+		return report, err
+	}
+	if report.NetSignature, err = netSignature(ctx, nil); err != nil {
 		return report, err
 	}
 	for _, shape := range options.Shapes {
@@ -133,14 +140,21 @@ func playoutRate(ctx context.Context, pos board.Position, _ int, span time.Durat
 	return float64(done) / time.Since(start).Seconds(), nil
 }
 
-func plainSearcher(threads int) *search.Searcher {
-	return search.New(search.Options{
-		Threads: threads, Seed: 1, Evaluator: search.Playouts, Tuning: map[string]float64{"knowledge": 0},
-	})
+// plain returns the options of a search without Hex knowledge.
+func plain(evaluator search.Evaluator, threads int) search.Options {
+	return search.Options{Threads: threads, Seed: 1, Evaluator: evaluator, Tuning: map[string]float64{"knowledge": 0}}
+}
+
+func uctRate(ctx context.Context, pos board.Position, threads int, span time.Duration) (float64, error) {
+	return simulationRate(ctx, plain(search.Playouts, threads), pos, span)
 }
 
 func searchRate(ctx context.Context, pos board.Position, threads int, span time.Duration) (float64, error) {
-	result, err := plainSearcher(threads).Search(ctx, pos, search.Limits{MoveTime: span, Analyse: true})
+	return simulationRate(ctx, search.Options{Threads: threads, Seed: 1}, pos, span)
+}
+
+func simulationRate(ctx context.Context, options search.Options, pos board.Position, span time.Duration) (float64, error) {
+	result, err := search.New(options).Search(ctx, pos, search.Limits{MoveTime: span, Analyse: true})
 	return float64(result.Playouts) / result.Elapsed.Seconds(), err
 }
 
@@ -154,10 +168,21 @@ var signed = [][2]string{
 
 // Signature searches fixed positions with a fixed seed and hashes the visits.
 func Signature(ctx context.Context) (string, error) {
+	return sign(ctx, plain(search.Playouts, 1), 20000)
+}
+
+// netSignature is Signature for a network, or for the built-in one if that is nil.
+func netSignature(ctx context.Context, network *search.Network) (string, error) {
+	options := plain(search.Net, 1)
+	options.Network = network
+	return sign(ctx, options, 250)
+}
+
+func sign(ctx context.Context, options search.Options, simulations int) (string, error) {
 	hash := fnv.New32a()
 	for _, game := range signed {
-		limits := search.Limits{Playouts: 20000, Analyse: true}
-		result, err := plainSearcher(1).Search(ctx, position(game[0], game[1]), limits)
+		limits := search.Limits{Playouts: simulations, Analyse: true}
+		result, err := search.New(options).Search(ctx, position(game[0], game[1]), limits)
 		if err == nil {
 			err = ctx.Err()
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/solve"
 )
 
 // Evaluator is how the search judges positions. The zero value is Auto.
@@ -50,6 +51,7 @@ func indexOf(names []string, kind, name string) (int, error) {
 // Options configure a Searcher. The zero value is full strength on all CPUs.
 type Options struct {
 	// Threads is the number of workers; 0 means every CPU the process may use.
+	// Fewer are used if their buffers would take over half of Memory.
 	Threads int
 	// Memory bounds tree and tables, in bytes; 0 means 1 GiB. It is taken only
 	// as needed.
@@ -61,6 +63,10 @@ type Options struct {
 	Evaluator Evaluator
 	// Network, if not nil, replaces the built-in network.
 	Network *Network
+	// Solver, if not nil, is used in place of the Searcher's own, so that each
+	// knows what the other has proved. It must be idle during a search, and its
+	// table does not count towards Memory.
+	Solver *solve.Solver
 	// Tuning overrides constants of the search by name, for experiments. The
 	// names may change in any release.
 	Tuning map[string]float64
@@ -89,6 +95,9 @@ type Limits struct {
 	// Analyse asks for values rather than a quick move: the search does not
 	// stop early because the move is forced or can no longer be overtaken.
 	Analyse bool
+	// SettleAll goes on after a proven win, until every other move is proven
+	// too or a limit is reached. It does not apply to swaps and contracts.
+	SettleAll bool
 	// Moves, if not empty, are the only moves considered. Each is one of
 	// Position.Legal, or a swap where Position.CanSwap.
 	Moves []board.Move

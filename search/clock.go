@@ -14,19 +14,33 @@ const (
 	lag = 3 * time.Millisecond
 	// stretch is how much longer than usual a hard move may take.
 	stretch = 2.5
-	// A player expects one more move for so many empty cells, but never fewer
-	// than leastMovesLeft.
-	cellsPerMove, leastMovesLeft = 5, 10
 )
 
+// movesToThink returns how many more of the mover's moves are likely to need
+// thought.
+func movesToThink(shape *board.Shape, empties int) float64 {
+	cells := float64(shape.Cells())
+	if shape.Rhombus() == nil {
+		return max(float64(empties)/5, 10)
+	}
+	// Hex is mostly proven by the time that so much of the board is filled, and
+	// the moves after that are instant. A game that lasts longer spends a fixed
+	// share of what is left on each move.
+	const provenAt = 0.27
+	stones := cells - float64(empties)
+	return max((float64(provenAt*cells)-stones)/2, cells/30, 5)
+}
+
 // plan returns the time for a usual move and for a hard one.
-func (c Clock) plan(empties int) (usual, most time.Duration) {
+func (c Clock) plan(shape *board.Shape, empties int) (usual, most time.Duration) {
+	// Even the instant moves of a decided game lag, perhaps until the board is full.
+	kept := reserve + (lag-min(max(c.Increment, 0), lag))*time.Duration(empties/2)
 	// In seconds, because a clock of centuries must not overflow.
-	main := max(c.Main.Seconds()-reserve.Seconds(), c.Main.Seconds()/10, 0)
-	share, limit := main/float64(max(empties/cellsPerMove, leastMovesLeft))+0.8*c.Increment.Seconds(), main/3
+	main := max(c.Main.Seconds()-kept.Seconds(), c.Main.Seconds()/10, 0)
+	share, limit := main/movesToThink(shape, empties)+c.Increment.Seconds(), main/3
 	if c.Stones > 0 {
 		perStone := max(c.Period-min(reserve, c.Period/2), 0).Seconds() / float64(c.Stones)
-		share, limit = share+0.7*perStone, limit+0.95*perStone
+		share, limit = share+float64(0.9*perStone), limit+float64(0.95*perStone)
 	}
 	duration := func(seconds float64) time.Duration {
 		return max(time.Duration(min(seconds, limit, 1e9)*float64(time.Second))-lag, 0)
@@ -34,18 +48,23 @@ func (c Clock) plan(empties int) (usual, most time.Duration) {
 	return duration(share), duration(stretch * share)
 }
 
+// keepsUnusedTime reports whether a quick move leaves more for the later ones.
+func (c Clock) keepsUnusedTime() bool { return c.Main > 0 || c.Stones > 1 }
+
 // budget is what a search may spend. A zero field is no limit.
 type budget struct {
-	// A search ends at soft if its choice is clear, and at hard in any case.
-	soft, hard time.Time
-	playouts   int64
+	// A search of usual difficulty ends at usual, and every search by latest.
+	usual, latest time.Time
+	// flexible means that the time which this move leaves goes to later ones.
+	flexible bool
+	playouts int64
 }
 
 func newBudget(start time.Time, pos board.Position, limits Limits, level handicap) budget {
 	b := budget{playouts: int64(limits.Playouts)}
 	if limits.Clock != nil {
-		usual, most := limits.Clock.plan(len(pos.Stones(board.None)))
-		b.soft, b.hard = start.Add(usual), start.Add(most)
+		usual, most := limits.Clock.plan(pos.Shape(), len(pos.Stones(board.None)))
+		b.usual, b.latest, b.flexible = start.Add(usual), start.Add(most), limits.Clock.keepsUnusedTime()
 	}
 	if limits.MoveTime > 0 {
 		b.endBy(start.Add(limits.MoveTime))
@@ -59,16 +78,16 @@ func newBudget(start time.Time, pos board.Position, limits Limits, level handica
 	return b
 }
 
-func (b budget) timed() bool { return !b.hard.IsZero() }
+func (b budget) timed() bool { return !b.latest.IsZero() }
 
 func (b budget) bounded() bool { return b.timed() || b.playouts > 0 }
 
-func (b *budget) endBy(deadline time.Time) {
-	if !b.timed() || deadline.Before(b.soft) {
-		b.soft = deadline
+func (b *budget) endBy(end time.Time) {
+	if !b.timed() || end.Before(b.usual) {
+		b.usual = end
 	}
-	if !b.timed() || deadline.Before(b.hard) {
-		b.hard = deadline
+	if !b.timed() || end.Before(b.latest) {
+		b.latest = end
 	}
 }
 
@@ -76,7 +95,7 @@ func (b *budget) endBy(deadline time.Time) {
 func (b *budget) split(n int) budget {
 	var part budget
 	if now := time.Now(); b.timed() {
-		part.endBy(now.Add(b.soft.Sub(now) / time.Duration(n)))
+		part.endBy(now.Add(b.usual.Sub(now) / time.Duration(n)))
 	}
 	if b.playouts > 0 {
 		part.playouts = max(b.playouts/int64(n), 1)
@@ -85,9 +104,13 @@ func (b *budget) split(n int) budget {
 	return part
 }
 
-// spend leaves one playout at least, since none would mean no limit.
-func (b *budget) spend(playouts int64) {
-	if b.playouts > 0 {
-		b.playouts = max(b.playouts-playouts, 1)
+// spend takes some playouts off the budget, and reports whether that left any.
+// It leaves one in any case, since none would mean no limit.
+func (b *budget) spend(playouts int64) bool {
+	if b.playouts == 0 {
+		return true
 	}
+	left := b.playouts - playouts
+	b.playouts = max(left, 1)
+	return left > 0
 }

@@ -12,6 +12,7 @@ import (
 // a game that fills the board.
 func TestTheClockNeverRunsOut(t *testing.T) {
 	const ms = time.Millisecond
+	shape := treetest.Position(t, "hex 13").Shape()
 	for _, start := range []Clock{
 		{Main: 2 * time.Second},
 		{Main: 500 * ms, Increment: 50 * ms},
@@ -22,7 +23,7 @@ func TestTheClockNeverRunsOut(t *testing.T) {
 	} {
 		c := start
 		for empties := 169; empties > 0; empties -= 2 {
-			usual, most := c.plan(empties)
+			usual, most := c.plan(shape, empties)
 			if usual > most || empties == 169 && usual < 30*ms {
 				t.Fatalf("%+v: planned %v, at most %v", c, usual, most)
 			}

@@ -10,9 +10,9 @@ import (
 // Black stands well enough, or when any further stone would give away more.
 func (j *job) bargain(pos board.Position, moves []board.Move, b budget) Result {
 	// Playouts misjudge the balance, so their win rates are shifted in odds.
-	even := j.tuning.ContractEven
+	even := j.searcher.tuning.ContractEven
 	value := func(black float64) float64 {
-		return black * (1 - even) / (black*(1-even) + (1-black)*even)
+		return black * (1 - even) / (float64(black*(1-even)) + float64((1-black)*even))
 	}
 	taken := pos.After(board.Pass)
 	isPass := func(m board.Move) bool { return m == board.Pass }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hexane/board"
+	"hexane/internal/support/deadline"
 )
 
 // An opening under the swap rule and a stone in a contract are the same offer:
@@ -15,7 +16,7 @@ import (
 
 // offers looks for a stone that leaves its owner's chances even.
 type offers struct {
-	*job
+	job *job
 	// pos has the stone's owner to move.
 	pos board.Position
 	// value turns the owner's win rate into one that is even at a half.
@@ -26,12 +27,12 @@ type offers struct {
 
 // try searches the position after a stone and returns its value to the owner.
 func (o *offers) try(move board.Move, b budget) float64 {
-	c, before := unsearched(move, 1, board.None), o.playouts
+	c, before := unsearched(move, 1, board.None), o.job.playouts
 	if next := o.pos.After(move); next.Winner() == board.None {
-		r := o.play(question{pos: next, budget: b, thorough: true})
+		r := o.job.play(question{pos: next, budget: b, thorough: true})
 		c.Winrate, c.PV = o.value(1-r.Winrate), append(c.PV, r.Candidates[0].PV...)
 	}
-	c.Visits = o.playouts - before
+	c.Visits = o.job.playouts - before
 	o.tried = append(o.tried, c)
 	return c.Winrate
 }
@@ -44,9 +45,9 @@ func (o *offers) find(named, all []board.Move, b budget) {
 	}
 	if len(named) == 0 {
 		steps := bits.Len(uint(len(all)))
-		ranked := o.play(question{pos: o.pos, moves: all, budget: b.split(steps + 1), thorough: true, plain: true}).Candidates
+		ranked := o.job.play(question{pos: o.pos, moves: all, budget: b.split(steps + 1), thorough: true, visitAll: true, plain: true}).Candidates
 		slices.SortStableFunc(ranked, func(a, b Candidate) int { return cmp.Compare(a.Winrate, b.Winrate) })
-		for ; len(ranked) > 0 && (len(o.tried) == 0 || o.inTime(b)); steps-- {
+		for ; len(ranked) > 0 && (len(o.tried) == 0 || o.job.inTime(b)); steps-- {
 			if middle := len(ranked) / 2; o.try(ranked[middle].Move, b.split(max(steps, 1))) > 0.5 {
 				ranked = ranked[:middle]
 			} else {
@@ -59,11 +60,6 @@ func (o *offers) find(named, all []board.Move, b budget) {
 	})
 }
 
-// inTime reports whether there is time to start something new.
-func (j *job) inTime(b budget) bool {
-	return j.ctx.Err() == nil && (!b.timed() || time.Now().Before(b.soft))
-}
-
 // deepen makes a decision that divides its budget among several searches. With
 // no budget to divide, it decides again and again with twice the time.
 func (j *job) deepen(b budget, decide func(budget) Result) Result {
@@ -74,18 +70,18 @@ func (j *job) deepen(b budget, decide func(budget) Result) Result {
 	for span := 100 * time.Millisecond; ; span *= 2 {
 		var round budget
 		round.endBy(time.Now().Add(span))
-		if r := decide(round); j.ctx.Err() == nil || best.Candidates == nil {
+		if r := decide(round); !deadline.Passed(j.ctx) || best.Candidates == nil {
 			best = r
 		}
 		// A round that ends early has nothing more to find.
-		if j.ctx.Err() != nil || time.Until(round.hard) > span/2 && !j.limits.Analyse {
+		if deadline.Passed(j.ctx) || time.Until(round.latest) > span/2 && !j.limits.Analyse {
 			return best
 		}
 		j.report(best)
 		select {
 		case <-j.ctx.Done():
 			return best
-		case <-time.After(time.Until(round.hard)):
+		case <-time.After(time.Until(round.latest)):
 		}
 	}
 }

@@ -3,12 +3,14 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"hexane/board"
 	"hexane/internal/mcts"
+	"hexane/internal/support/deadline"
 )
 
 const (
@@ -20,161 +22,174 @@ const (
 	longestLine = 24
 )
 
-// growth is one run of the workers on the tree.
+// growth is one run of the tree and the solver on a question.
 type growth struct {
-	*job
-	question
-	began time.Time
-	// owed means that the solver is looking for a win that was proven before.
-	owed bool
+	job      *job
+	question question
+	tree     mcts.Tree
+	turns    solverTurns
+	began    time.Time
 	// earlier is the playouts that the job made before this run.
 	earlier int64
-	// left is the playouts that no worker has claimed, done those finished.
-	left, done atomic.Int64
+	// unclaimed is the playouts that no worker has taken on, done those finished.
+	unclaimed, done atomic.Int64
+	batches         int
+
+	// The tree searches the open moves. The others have been proven; wins are
+	// in the order found, and losses have the one that held out longest first.
+	open         []board.Move
+	wins, losses []Candidate
+	// settling means that a win does not end the run.
+	settling bool
 }
 
-// grow searches the tree until the budget is spent or the answer is clear. The
-// calling goroutine is worker 0, which also keeps time, reports and runs the
-// solver, so one thread means one thread. The solver needs the whole position.
-func (j *job) grow(q question, whole bool) Result {
-	g := &growth{job: j, question: q, began: time.Now(), earlier: j.playouts}
-	solve := whole && !q.plain
-	g.owed = solve && j.prover.debt(q.pos) > 0
-	g.left.Store(math.MaxInt64)
+// grow has the tree and the solver take turns until stop.go says so. If a win
+// is already known, it is in decided, and the run is to settle the other moves.
+func (j *job) grow(q question, decided []Candidate) Result {
+	g := &growth{
+		job: j, question: q, tree: j.searcher.tree, turns: j.newSolverTurns(q, decided != nil),
+		began: time.Now(), earlier: j.playouts, open: q.moves, settling: decided != nil,
+	}
+	g.unclaimed.Store(math.MaxInt64)
 	if q.budget.playouts > 0 {
-		g.left.Store(q.budget.playouts)
+		g.unclaimed.Store(q.budget.playouts)
 	}
-	j.tree.SetRoot(mcts.Root{Position: q.pos, Moves: q.moves, Knowledge: !q.plain})
-	ctx, stop := q.budget.context(j.ctx)
-	defer stop()
+	g.record(decided)
+	ctx, cancel := q.budget.context(j.ctx)
+	defer cancel()
 
-	var helpers sync.WaitGroup
-	solved := Result{}
-	// One batch runs whatever the limits, so that there is a move to play.
-	if g.batch(ctx, 0) && (len(q.moves) > 1 || q.thorough) {
-		for worker := 1; worker < j.options.Threads; worker++ {
-			helpers.Go(func() {
-				for ctx.Err() == nil && g.batch(ctx, worker) {
-				}
-			})
+	j.setRoot(q, g.open)
+	g.batch(ctx, 0) // whatever the limits, so that even a forced move has a value
+	for enough := false; !enough && !g.mustStop(ctx); {
+		var news []Candidate
+		switch {
+		case g.tree.Proven() != board.None:
+			news = g.treeProof()
+		case g.turns.due(g.done.Load()):
+			news = g.turns.take(ctx, g.done.Load(), g.treeCandidates())
+		default:
+			enough = g.simulate(ctx)
 		}
-		solved = g.lead(ctx, stop, solve)
+		if g.record(news) && !g.mustStop(ctx) {
+			j.setRoot(q, g.open)
+		}
 	}
-	helpers.Wait()
-	j.playouts = g.earlier + g.done.Load()
-	r := g.treeResult(g.pos)
-	switch {
-	case solved.Proven == board.None || r.Proven != board.None:
-		return r
-	case solved.Proven == q.pos.ToPlay():
-		return promote(r, solved.Candidates[0])
-	}
-	return lost(q.pos.ToPlay(), r)
+	return g.result()
 }
 
-func (b budget) context(parent context.Context) (context.Context, context.CancelFunc) {
-	if b.timed() {
-		return context.WithDeadline(parent, b.hard)
+func (j *job) setRoot(q question, moves []board.Move) {
+	root := mcts.Root{Position: q.pos, Moves: moves, Knowledge: !q.plain, VisitAll: q.visitAll}
+	if !q.plain {
+		root.Proofs = j.searcher.prover.proofs
 	}
-	return context.WithCancel(parent)
+	j.searcher.tree.SetRoot(root)
 }
 
-// batch runs some simulations and reports whether more are wanted.
+// simulate runs every worker on the tree until the tree has a proof, the solver's
+// turn comes, or the search is to stop. It reports whether there has been enough.
+// The calling goroutine is worker 0, which also keeps time and reports, so one
+// thread means one thread.
+func (g *growth) simulate(ctx context.Context) (enough bool) {
+	var helpers sync.WaitGroup
+	var paused atomic.Bool
+	defer helpers.Wait()
+	defer paused.Store(true)
+	for worker := 1; worker < g.job.searcher.workers; worker++ {
+		helpers.Go(func() {
+			for !paused.Load() && !deadline.Passed(ctx) && g.batch(ctx, worker) {
+			}
+		})
+	}
+	for g.batch(ctx, 0) && !g.mustStop(ctx) {
+		now := time.Now()
+		if g.question.show != nil && g.job.reportDue(now) {
+			g.question.show(g.result())
+		}
+		if g.batches++; g.batches%checkEvery == 0 && g.mayStop(now) {
+			return true
+		}
+		if g.turns.due(g.done.Load()) {
+			break
+		}
+	}
+	return false
+}
+
+// batch runs some simulations and reports whether the tree wants more.
 func (g *growth) batch(ctx context.Context, worker int) bool {
+	// Claims shrink with the budget, so that every worker is busy to the end.
+	workers := int64(g.job.searcher.workers)
 	var claimed int64
 	for {
-		left := g.left.Load()
-		if claimed = min(left, mostClaimed); claimed == 0 {
+		unclaimed := g.unclaimed.Load()
+		if unclaimed == 0 {
 			return false
 		}
-		if g.left.CompareAndSwap(left, left-claimed) {
+		claimed = min(max(unclaimed/(workers*workers), 1), mostClaimed)
+		if g.unclaimed.CompareAndSwap(unclaimed, unclaimed-claimed) {
 			break
 		}
 	}
 	done := int64(g.tree.Run(ctx, worker, int(claimed)))
 	g.done.Add(done)
-	g.left.Add(claimed - done)
+	g.unclaimed.Add(claimed - done)
 	return g.tree.Proven() == board.None
 }
 
-// lead is worker 0's loop. It returns the solver's proof, if there is one.
-func (g *growth) lead(ctx context.Context, stop func(), solve bool) Result {
-	turns := g.newSolverTurns()
-	for batches := 1; ctx.Err() == nil; batches++ {
-		now := time.Now()
-		if g.budget.timed() && now.After(g.budget.hard) { // the timer lags on a busy machine
-			break
-		}
-		if g.show != nil && g.reportDue(now) {
-			g.playouts = g.earlier + g.done.Load()
-			g.show(g.treeResult(g.pos))
-		}
-		if batches%checkEvery == 0 && g.settled(now) {
-			break
-		}
-		if solve {
-			if r := turns.take(ctx, now); r.Proven != board.None {
-				stop()
-				return r
-			}
-		}
-		if !g.batch(ctx, 0) {
-			if g.tree.Proven() == board.None {
-				return Result{} // the other workers finish the playouts that they hold
-			}
-			break
+func (g *growth) hasWin() bool { return len(g.wins) > 0 }
+
+// record takes the proven ones of some candidates out of the open moves, and
+// reports whether there were any.
+func (g *growth) record(candidates []Candidate) bool {
+	var wins, losses []Candidate
+	for _, c := range candidates {
+		switch me := g.question.pos.ToPlay(); c.Proven {
+		case me:
+			wins = append(wins, c)
+		case me.Opponent():
+			losses = append(losses, c)
 		}
 	}
-	stop()
-	return Result{}
+	g.wins, g.losses = append(g.wins, wins...), append(losses, g.losses...)
+	g.open = without(without(g.open, wins), losses)
+	return len(wins)+len(losses) > 0
 }
 
-// settled reports whether more search is unlikely to change the move.
-func (g *growth) settled(now time.Time) bool {
-	late := g.budget.timed() && now.After(g.budget.soft)
-	if g.owed {
-		return false
-	}
-	if g.thorough || !g.budget.bounded() {
-		return late
-	}
-	c := g.tree.Candidates(0)
-	if len(c) == 1 || c[1].Proven != board.None {
-		return true
-	}
-	if late { // a close or shifting choice gets the extra time
-		return c[0].Visits > 2*c[1].Visits && c[0].Winrate >= c[1].Winrate
-	}
-	toCome := float64(g.left.Load())
-	if elapsed := now.Sub(g.began); g.budget.timed() && elapsed > 0 {
-		toCome = min(toCome, float64(g.done.Load())*float64(g.budget.soft.Sub(now))/float64(elapsed))
-	}
-	sure := c[0].Winrate >= sureWinrate && float64(g.done.Load()) > toCome
-	return sure || float64(c[0].Visits-c[1].Visits) > toCome
-}
-
-func (j *job) treeResult(pos board.Position) Result {
-	proven := j.tree.Proven()
-	found := j.tree.Candidates(longestLine)
-	candidates := make([]Candidate, len(found))
-	for i, c := range found {
-		candidates[i] = Candidate(c)
-	}
-	if proven == board.None && candidates[0].Proven == pos.ToPlay() {
-		proven = pos.ToPlay() // proved between the two calls
-	}
-	return resultOf(candidates, proven)
-}
-
-// promote puts a candidate first in a result, with the visits that it had.
-func promote(r Result, best Candidate) Result {
-	candidates := []Candidate{best}
-	for _, c := range r.Candidates {
-		if c.Move == best.Move {
-			candidates[0].Visits, candidates[0].Prior = c.Visits, c.Prior
-		} else {
-			candidates = append(candidates, c)
+// treeCandidates returns the open moves, best first.
+func (g *growth) treeCandidates() []Candidate {
+	var candidates []Candidate
+	for _, c := range g.tree.Candidates(longestLine) {
+		if slices.Contains(g.open, c.Move) {
+			candidates = append(candidates, Candidate(c))
 		}
 	}
-	return resultOf(candidates, best.Proven)
+	return candidates
+}
+
+// treeProof returns the candidates of a tree that has decided its root.
+func (g *growth) treeProof() []Candidate {
+	me, candidates := g.question.pos.ToPlay(), g.treeCandidates()
+	if g.tree.Proven() == me {
+		return candidates
+	}
+	for _, move := range without(g.open, candidates) { // those that the tree pruned
+		candidates = append(candidates, unsearched(move, 0, me.Opponent()))
+	}
+	return lost(me, Result{Candidates: candidates}).Candidates
+}
+
+// result returns what is known so far, and brings the job's count up to date.
+func (g *growth) result() Result {
+	g.job.playouts = g.earlier + g.done.Load()
+	candidates := slices.Concat(g.wins, g.treeCandidates(), g.losses)
+	// The tree's priors are shares among the moves that were open at the time.
+	var total float64
+	for _, c := range candidates {
+		total += c.Prior
+	}
+	for i := range candidates {
+		candidates[i].Prior /= max(total, 1)
+	}
+	// The best move is proven lost only if all are.
+	return resultOf(candidates, candidates[0].Proven)
 }

@@ -108,7 +108,7 @@ func stepsToBorder(shape *board.Shape, cell board.Move) int {
 func (j *job) open(pos board.Position, moves []board.Move, b budget) Result {
 	if len(moves) == 0 {
 		if moves = evenOpenings(pos); len(moves) > 0 && !j.limits.Analyse {
-			return resultOf([]Candidate{unsearched(moves[j.random.IntN(len(moves))], 0.5, board.None)}, board.None)
+			return unsearchedResult(moves[j.searcher.random.IntN(len(moves))])
 		}
 	}
 	o := offers{job: j, pos: pos, value: func(winrate float64) float64 { return winrate }}
@@ -131,7 +131,7 @@ func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Re
 	}
 	square := form == board.SwapPieces
 	if swap && clear && square && !j.limits.Analyse {
-		return resultOf([]Candidate{unsearched(form, 0.5, board.None)}, board.None)
+		return unsearchedResult(form)
 	}
 	withSwap := func(r Result) Result {
 		taken := unsearched(form, 1-r.Winrate, r.Proven.Opponent())
@@ -157,7 +157,7 @@ func (j *job) answerOpening(pos board.Position, moves []board.Move, b budget) Re
 	}
 	// A swap is worth what the best stone is not, so every stone is searched.
 	r := j.play(question{
-		pos: pos, budget: b, thorough: j.limits.Analyse || !clear && (j.handicap.guess != nil || j.handicap.pick != nil),
+		pos: pos, budget: b, thorough: j.limits.Analyse || !clear && (j.searcher.handicap.guess != nil || j.searcher.handicap.pick != nil),
 		show: func(r Result) { j.report(withSwap(r)) },
 	})
 	return withSwap(r)

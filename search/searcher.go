@@ -16,8 +16,8 @@ import (
 	"hexane/internal/support/memory"
 )
 
-// Searcher keeps its tree from one search to the next, so searching on the
-// opponent's time is pondering. It runs one search at a time.
+// Searcher keeps its tree and its proofs from one search to the next, so
+// searching on the opponent's time is pondering. It runs one search at a time.
 type Searcher struct {
 	options  Options
 	handicap handicap
@@ -26,16 +26,14 @@ type Searcher struct {
 	err    error
 	random *rand.Rand
 
-	tree mcts.Tree
-	// evaluator is the one that tree uses.
+	// The rest is made by prepare, for one shape.
+	shape *board.Shape
+	// evaluator is the one that tree uses, never Auto.
 	evaluator Evaluator
-	prover    prover
+	workers   int
+	tree      mcts.Tree
+	prover    *prover
 }
-
-const (
-	// solverPart divides the memory to give the solver's; the tree has the rest.
-	solverPart = 8
-)
 
 // New returns a Searcher. It is cheap: memory is taken when searching. If the
 // options are wrong, Search says so.
@@ -68,36 +66,24 @@ func New(options Options) *Searcher {
 	return s
 }
 
-func (s *Searcher) treeConfig() mcts.Config {
-	o := s.options
-	return mcts.Config{Workers: o.Threads, Memory: o.Memory - o.Memory/solverPart, Seed: o.Seed, Tuning: s.tuning}
-}
-
-// job is one call of Search.
-type job struct {
-	*Searcher
-	ctx    context.Context
-	limits Limits
-	start  time.Time
-	// playouts adds up the searches that one decision can take.
-	playouts   int64
-	nextReport time.Time
-}
-
 // Search returns the best move for pos.ToPlay(). A done context is no error:
 // it returns the best move so far.
 func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
-	j := &job{Searcher: s, ctx: ctx, limits: limits, start: time.Now()}
+	j := &job{searcher: s, ctx: ctx, limits: limits, start: time.Now()}
 	if err := cmp.Or(s.err, checkLimits(pos, limits)); err != nil {
 		return Result{}, err
 	}
-	if err := s.chooseTree(pos.Shape()); err != nil {
+	if err := s.prepare(pos.Shape()); err != nil {
 		return Result{}, err
 	}
 	j.limits.Moves = slices.Compact(slices.Sorted(slices.Values(limits.Moves)))
 	j.limits.Interval = cmp.Or(limits.Interval, 100*time.Millisecond)
 	j.nextReport = j.start.Add(j.limits.Interval)
-	return j.stamp(j.decide(pos, newBudget(j.start, pos, limits, s.handicap))), nil
+	level := s.handicap
+	if level.playouts > 0 && (s.evaluator == Playouts || limits.Analyse) {
+		level.simulations = level.playouts
+	}
+	return j.stamp(j.decide(pos, newBudget(j.start, pos, limits, level))), nil
 }
 
 func checkLimits(pos board.Position, limits Limits) error {
@@ -119,27 +105,15 @@ func checkLimits(pos board.Position, limits Limits) error {
 	return nil
 }
 
-// decide picks the kind of decision that the position calls for.
-func (j *job) decide(pos board.Position, b budget) Result {
-	moves := j.limits.Moves
-	switch {
-	case pos.Winner() != board.None:
-		return Result{Move: board.Resign, Proven: pos.Winner(), Winrate: winrateOf(pos.ToPlay(), pos.Winner())}
-	case pos.InContract():
-		return j.deepen(b, func(b budget) Result { return j.bargain(pos, moves, b) })
-	case pos.CanSwap() && (j.limits.Swap && len(moves) == 0 || slices.ContainsFunc(moves, board.Move.IsSwap)):
-		return j.answerOpening(pos, moves, b)
-	case j.limits.Swap && pos.Moves() == 0 && len(pos.Legal()) == pos.Shape().Cells():
-		return j.deepen(b, func(b budget) Result { return j.open(pos, moves, b) })
-	}
-	return j.play(question{pos: pos, moves: moves, budget: b, thorough: j.limits.Analyse, show: j.report})
-}
-
-func winrateOf(player, winner board.Colour) float64 {
-	if player == winner {
-		return 1
-	}
-	return 0
+// job is one call of Search.
+type job struct {
+	searcher *Searcher
+	ctx      context.Context
+	limits   Limits
+	start    time.Time
+	// playouts adds up the searches that one decision can take.
+	playouts   int64
+	nextReport time.Time
 }
 
 // stamp adds what the job has cost so far.
@@ -157,14 +131,4 @@ func (j *job) report(r Result) {
 		j.limits.Progress(j.stamp(r))
 		j.nextReport = time.Now().Add(j.limits.Interval)
 	}
-}
-
-// resultOf plays the first of some candidates.
-func resultOf(candidates []Candidate, proven board.Colour) Result {
-	return Result{Move: candidates[0].Move, Winrate: candidates[0].Winrate, Proven: proven, Candidates: candidates}
-}
-
-// unsearched is a candidate that took no simulations.
-func unsearched(move board.Move, winrate float64, proven board.Colour) Candidate {
-	return Candidate{Move: move, Winrate: winrate, Proven: proven, PV: []board.Move{move}}
 }

@@ -30,8 +30,9 @@ func newBenchCommand() *cobra.Command {
 		Long: `Measure the engine's speed on the empty board, on one thread and on all.
 
 "playouts" counts bare random games, "uct" whole iterations of the playout
-search, and "net" whole evaluations by the network. The signature is the same
-on every machine, and changes only when the playout search does.`,
+search, "net" whole evaluations by the network, and "search" whole simulations
+of the default search. The two signatures are the same on every machine. One
+changes only with the playout search, the other with the network or its search.`,
 		Example: `  hexane bench
   hexane bench --size 9,11,13 --time 5s --json
   hexane bench --game unlur`,
@@ -89,6 +90,6 @@ func printBench(out io.Writer, report bench.Report) error {
 				report.Network.Kernel, r.PerSecond, shape.Cells(), perCell, r.PerSecond*float64(shape.Cells()*perCell)/1e9)
 		}
 	}
-	fmt.Fprintf(table, "kernel %s\nsignature %s\n", report.Kernel, report.Signature)
+	fmt.Fprintf(table, "kernel %s\nsignature %s\nnet signature %s\n", report.Kernel, report.Signature, report.NetSignature)
 	return table.Flush()
 }

@@ -32,6 +32,11 @@ type Root struct {
 	// Knowledge lets the tree prune and prove with connections and inferior
 	// cells. It is off in a lost game, to find the most stubborn move.
 	Knowledge bool
+	// VisitAll asks for a win rate for every move, even one that the tree would
+	// never try.
+	VisitAll bool
+	// Proofs, if not nil, is consulted along with the knowledge.
+	Proofs *Proofs
 }
 
 // Tree is a search tree shared by all workers.

@@ -1,112 +1,179 @@
 package puct
 
 import (
+	"math/bits"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
-
-	"hexane/board"
 )
-
-// outcome is what is proved about a move, for the player who makes it.
-type outcome int8
-
-const (
-	lost outcome = iota - 1
-	open
-	won
-)
-
-// node is a move and the position after it. Its children lie side by side.
-type node struct {
-	// mean is the win rate of the player who made the move.
-	mean   float32
-	prior  float32
-	visits int32
-	first  int32
-	count  int16
-	move   board.Move
-	// pending counts the simulations under way through here.
-	pending int16
-	outcome outcome
-	// complete means that a winning reply, if there is one, is among the children.
-	complete bool
-}
 
 const (
 	pageBits  = 12
 	pageNodes = 1 << pageBits
 	pageBytes = pageNodes * int64(unsafe.Sizeof(node{}))
-	// fewestPages lets the root's children and a spare copy of them fit.
-	fewestPages = 4
-	// mostKept bounds the pause while the tree is copied, to about 10 ms.
-	mostKept = 200 * pageNodes
-	rootNode = 0
+	// fewestPages leaves room to grow beside the largest family of a root.
+	fewestPages = 3
+	// firstCollection is the size, in nodes, below which garbage is left alone.
+	firstCollection = 64 * pageNodes
+	// collectionCost is about the longest that collecting takes for each node.
+	collectionCost = 20 * time.Nanosecond
 )
 
 // arena hands out nodes from pages, which it takes only as it needs them.
 type arena struct {
-	pages, spare []*[pageNodes]node
-	used         int32
-	// limit is the most nodes in use, and keep the most that survive a copy.
-	limit, keep int32
+	// pages has its full length from the start, as workers read it unlocked.
+	pages []*[pageNodes]node
+
+	mu   sync.Mutex
+	used int32
+	// due is set once used passes collectAt.
+	collectAt int32
+	due       atomic.Bool
 }
 
-func newArena(memory int64) arena {
-	pages := int32(min(max(memory/pageBytes, fewestPages), 1<<(30-pageBits)))
-	keep := min(pages/4*pageNodes, mostKept)
-	return arena{limit: pages*pageNodes - keep, keep: keep}
+func newArena(memory int64) *arena {
+	// A collection needs a list of the families, which is under a sixteenth of them.
+	pages := min(max(memory/16*15/pageBytes, fewestPages), 1<<(30-pageBits))
+	a := &arena{pages: make([]*[pageNodes]node, pages)}
+	a.restart(0)
+	return a
+}
+
+// limit is the size at which the arena counts as full. The page beyond it is
+// for a new root, and for the simulations that are under way.
+func (a *arena) limit() int32 { return int32(len(a.pages)-1) * pageNodes }
+
+// restart frees all but the first so many nodes.
+func (a *arena) restart(used int32) {
+	a.used, a.collectAt = used, int32(min(max(2*int64(used), firstCollection), int64(a.limit())))
+	a.due.Store(false)
 }
 
 func (a *arena) at(i int32) *node { return &a.pages[i>>pageBits][i%pageNodes] }
 
-func (a *arena) children(n *node) []node {
-	if n.count == 0 {
+func (a *arena) family(first int32, count int16) []node {
+	if count == 0 {
 		return nil
 	}
-	return a.pages[n.first>>pageBits][n.first%pageNodes:][:n.count]
+	return a.pages[first>>pageBits][first%pageNodes:][:count]
 }
 
-// full reports whether one more family might not fit.
-func (a *arena) full() bool { return a.used > a.limit-2*board.MaxSize*board.MaxSize }
+func (a *arena) children(n *node) []node { return a.family(n.first, n.count) }
 
-// allocate gives a node room for count children, all on one page.
-func (a *arena) allocate(parent *node, count int) []node {
-	if end := int32(len(a.pages)) * pageNodes; a.used+int32(count) > end {
-		if last := len(a.spare) - 1; last >= 0 {
-			a.pages, a.spare = append(a.pages, a.spare[last]), a.spare[:last]
-			*a.pages[len(a.pages)-1] = [pageNodes]node{}
-		} else {
-			a.pages = append(a.pages, new([pageNodes]node))
-		}
-		a.used = end
+// fit returns the first index from i on where a family lies on one page.
+func fit(i int32, count int16) int32 {
+	if room := pageNodes - i%pageNodes; int32(count) > room {
+		return i + room
 	}
-	parent.first, parent.count = a.used, int16(count)
-	a.used += int32(count)
-	return a.children(parent)
+	return i
 }
 
-// replant copies the subtree of root to fresh pages, breadth first, and frees
-// the rest. If that is too large, little-visited nodes lose their children but
-// keep their values.
-func (a *arena) replant(root node) {
-	// A visit makes about a family of nodes, and passes some eight ancestors.
-	fewestVisits := int32(0)
-	if size := int64(root.visits) * leafMoves; size > int64(a.keep) {
-		fewestVisits = int32(size * 8 / int64(a.keep))
+// allocate returns the index of count nodes, which the caller must overwrite,
+// and whether there was room.
+func (a *arena) allocate(count int16) (first int32, ok bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	first = fit(a.used, count)
+	page := int(first >> pageBits)
+	if page == len(a.pages) {
+		return 0, false
 	}
-	old := arena{pages: a.pages}
-	a.pages, a.used = nil, 0
-	a.allocate(new(node), 1)[0] = root
-	for i := int32(0); i < a.used; i++ {
-		n := a.at(i)
-		family := old.children(n)
-		n.pending = 0
-		room := a.used < a.keep-2*board.MaxSize*board.MaxSize
-		// A proof is kept whole where there is room, since play must follow it.
-		if len(family) > 0 && (i == rootNode || room && (n.visits >= fewestVisits || n.outcome != open)) {
-			copy(a.allocate(n, len(family)), family)
-		} else {
-			n.count, n.complete = 0, false
+	if a.pages[page] == nil {
+		a.pages[page] = new([pageNodes]node)
+	}
+	if a.used = first + int32(count); a.used > a.collectAt {
+		a.due.Store(true)
+	}
+	return first, true
+}
+
+// pause returns how long a collection may take.
+func (a *arena) pause() time.Duration {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Duration(a.used) * collectionCost
+}
+
+// collect frees all that does not descend from root, and slides the rest to the
+// front, in place. If that would fill more than two thirds of the arena, the
+// least visited nodes lose their children but keep their values. Nothing else
+// may run meanwhile.
+func (a *arena) collect(root *node) {
+	// Each family that stays: its index in the high half, its parent's in the low.
+	const ofRoot = -1
+	fewestVisits, count := a.cutoff(root, a.limit()/3*2)
+	families := make([]int64, 0, count)
+	var list func(n *node, index int32)
+	list = func(n *node, index int32) {
+		if n != root && n.visits < fewestVisits {
+			n.count, n.stage = 0, partial
+			return
+		}
+		families = append(families, int64(n.first)<<32|int64(uint32(index)))
+		for i := n.first; i < n.first+int32(n.count); i++ {
+			if child := a.at(i); child.count > 0 {
+				list(child, i)
+			}
 		}
 	}
-	a.spare = append(a.spare, old.pages...)
+	if root.count > 0 {
+		list(root, ofRoot)
+	}
+	slices.Sort(families)
+
+	// Parents learn the new places while they are still in their old ones.
+	used := int32(0)
+	for i, entry := range families {
+		parent := root
+		if index := int32(entry); index != ofRoot {
+			parent = a.at(index)
+		}
+		parent.first = fit(used, parent.count)
+		used = parent.first + int32(parent.count)
+		families[i] = entry>>32<<32 | int64(parent.count)
+	}
+	used = 0
+	for _, entry := range families {
+		from, count := int32(entry>>32), int16(entry)
+		used = fit(used, count)
+		copy(a.family(used, count), a.family(from, count))
+		used += int32(count)
+	}
+	a.restart(used)
+}
+
+// cutoff returns the fewest visits with which a node can keep its children, if
+// at most so many nodes are to stay below root, and how many families that is.
+func (a *arena) cutoff(root *node, room int32) (visits int32, families int) {
+	// Few visits are told apart exactly, since most nodes have few.
+	const exact = 32
+	var classes [2 * exact]struct{ nodes, families, fewestVisits int32 }
+	var count func(n *node)
+	count = func(n *node) {
+		i := min(n.visits, exact+int32(bits.Len32(uint32(n.visits))))
+		class := &classes[i]
+		if class.families == 0 || n.visits < class.fewestVisits {
+			class.fewestVisits = n.visits
+		}
+		class.nodes, class.families = class.nodes+int32(n.count), class.families+1
+		family := a.children(n)
+		for i := range family {
+			if family[i].count > 0 {
+				count(&family[i])
+			}
+		}
+	}
+	count(root)
+	visits = 1<<31 - 1
+	for _, class := range slices.Backward(classes[:]) {
+		if room -= class.nodes; room < 0 {
+			break
+		}
+		if class.families > 0 {
+			visits, families = class.fewestVisits, families+int(class.families)
+		}
+	}
+	return visits, families
 }

@@ -2,15 +2,19 @@ package puct
 
 import (
 	"math"
+	"sync"
 	"unsafe"
 
 	"hexane/board"
 	"hexane/internal/nn"
 )
 
-// leafMoves is how many moves a new node gets. It has all of them once it has
-// been visited often enough to matter, and a leaf fits in a cache line.
-const leafMoves = 12
+// mostLeafMoves fills two cache lines.
+const mostLeafMoves = 28
+
+// leafMoves returns how many moves a new node gets. It has all of them once it
+// has been visited often enough to matter.
+func leafMoves(cells int) int { return min(max(cells/10, 8), mostLeafMoves) }
 
 // leaf is what the tree needs of an evaluation.
 type leaf struct {
@@ -20,78 +24,85 @@ type leaf struct {
 	count   uint8
 	// complete means that no move was left out.
 	complete bool
-	moves    [leafMoves]board.Move
-	priors   [leafMoves]uint16
+	moves    [mostLeafMoves]board.Move
+	// priors are shares of the whole policy, so they need not add up to one.
+	priors [mostLeafMoves]uint16
 }
 
-// newLeaf keeps the likeliest moves, best first. Above 1, softness flattens
-// their priors.
-func newLeaf(key uint64, e nn.Evaluation, softness float32) leaf {
-	l := leaf{key: key, winrate: e.Winrate, winner: e.Winner, complete: len(e.Choices) <= leafMoves}
-	var best [leafMoves]nn.Choice
+// newLeaf keeps at most so many of an evaluation's moves, likeliest first.
+func newLeaf(key uint64, e nn.Evaluation, priors []float32, most int) leaf {
+	l := leaf{key: key, winrate: e.Winrate, winner: e.Winner, complete: len(e.Choices) <= most}
 	for _, choice := range e.Choices {
-		i := int(l.count)
-		if i < leafMoves {
+		i, prior := int(l.count), uint16(priors[choice.Move]*math.MaxUint16)
+		if i < most {
 			l.count++
-		} else if i--; choice.Logit <= best[i].Logit {
+		} else if i--; prior <= l.priors[i] {
 			continue
 		}
-		for ; i > 0 && best[i-1].Logit < choice.Logit; i-- {
-			best[i] = best[i-1]
+		for ; i > 0 && l.priors[i-1] < prior; i-- {
+			l.moves[i], l.priors[i] = l.moves[i-1], l.priors[i-1]
 		}
-		best[i] = choice
-	}
-	var priors [leafMoves]float32
-	softmax(priors[:l.count], best[:l.count], softness)
-	for i := range l.count {
-		l.moves[i], l.priors[i] = best[i].Move, uint16(priors[i]*math.MaxUint16)
+		l.moves[i], l.priors[i] = choice.Move, prior
 	}
 	return l
 }
 
-func softmax(priors []float32, choices []nn.Choice, softness float32) {
-	most, total := float32(math.Inf(-1)), float32(0)
-	for _, choice := range choices {
-		most = max(most, choice.Logit)
-	}
-	for i, choice := range choices {
-		priors[i] = float32(math.Exp(float64(max((choice.Logit-most)/softness, -30))))
-		total += priors[i]
-	}
-	for i := range choices {
-		priors[i] /= total
-	}
-}
+const shardBits = 6
 
 // cache remembers evaluations, since Hex reaches a position by many orders.
-// It starts small and grows as it fills, so that a short search costs little.
+// Each shard has its own lock. It starts small and grows as it fills, so that a
+// short search costs little.
 type cache struct {
-	entries      []leaf
-	stored, most int
+	shards [1 << shardBits]shard
+	// most is the entries that a shard can grow to.
+	most int
 }
 
-func newCache(memory int64) cache {
-	const first, largest = 1 << 10, 1 << 20
-	c := cache{most: first}
-	// While it grows, the old and the new table are both alive.
-	for c.most < largest && int64(c.most)*4*int64(unsafe.Sizeof(leaf{})) <= memory {
+type shard struct {
+	mu      sync.Mutex
+	entries []leaf
+	stored  int
+	_       [24]byte // a cache line to itself
+}
+
+func newCache(memory int64) *cache {
+	const first, largest = 8, 1 << (20 - shardBits)
+	c := &cache{most: first}
+	for c.most < largest && int64(2*c.most<<shardBits)*int64(unsafe.Sizeof(leaf{})) <= memory {
 		c.most *= 2
 	}
-	c.entries = make([]leaf, first)
+	for i := range c.shards {
+		c.shards[i].entries = make([]leaf, first)
+	}
 	return c
 }
 
-func (c *cache) slot(key uint64) *leaf { return &c.entries[key&uint64(len(c.entries)-1)] }
+func (c *cache) lock(key uint64) *shard {
+	s := &c.shards[key>>(64-shardBits)]
+	s.mu.Lock()
+	return s
+}
+
+func (s *shard) slot(key uint64) *leaf { return &s.entries[key&uint64(len(s.entries)-1)] }
+
+func (c *cache) get(key uint64) (leaf, bool) {
+	s := c.lock(key)
+	defer s.mu.Unlock()
+	l := s.slot(key)
+	return *l, l.key == key
+}
 
 func (c *cache) put(l *leaf) {
-	if c.stored++; c.stored > len(c.entries)/4 && len(c.entries) < c.most {
-		old := c.entries
-		c.entries = make([]leaf, min(4*len(old), c.most))
+	s := c.lock(l.key)
+	defer s.mu.Unlock()
+	if s.stored++; s.stored > len(s.entries)/2 && len(s.entries) < c.most {
+		old := s.entries
+		s.entries = make([]leaf, min(4*len(old), c.most))
 		for i := range old {
 			if old[i].key != 0 {
-				*c.slot(old[i].key) = old[i]
+				*s.slot(old[i].key) = old[i]
 			}
 		}
 	}
-	*c.slot(l.key) = *l
+	*s.slot(l.key) = *l
 }

@@ -3,91 +3,92 @@
 package puct
 
 import (
-	"cmp"
 	"context"
-	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/mcts"
 	"hexane/internal/nn"
+	"hexane/internal/support/zobrist"
 )
 
 // Tree implements [mcts.Tree] for the shapes that [nn.Supports] accepts.
-//
-// One lock guards all nodes. A worker holds it for a few percent of a
-// simulation, since the network and the knowledge run outside it.
 type Tree struct {
-	config  mcts.Config
-	net     nn.Backend
-	workers []*worker
+	config      mcts.Config
+	studyVisits int32
+	net         nn.Backend
+	workers     []*worker
 
-	root   mcts.Root
-	stones []board.Colour
-	key    uint64
-	// keys has a random number for each colour on each cell.
-	keys [][3]uint64
+	question mcts.Root
+	stones   []board.Colour
+	key      uint64
+	// salt chooses the view of each position. It changes with each new tree.
+	salt uint64
 
-	mu    sync.Mutex
-	arena arena
-	cache cache
-	// epoch changes when nodes move, which voids the simulations under way.
-	epoch int
+	// world is held for reading by each simulation, and for writing to collect.
+	world sync.RWMutex
+	// levels has a lock for the nodes at each depth, so workers follow each other
+	// down the tree. None is held while the network or the knowledge runs.
+	levels []level
+	root   node
+	arena  *arena
+	cache  *cache
+}
+
+type level struct {
+	sync.Mutex
+	_ [56]byte // a cache line to itself
 }
 
 // New returns an empty tree.
 func New(net nn.Backend, config mcts.Config) *Tree {
 	return &Tree{
-		config: config, net: net, workers: make([]*worker, config.Workers),
-		arena: newArena(config.Memory / 4 * 3),
+		config: config, studyVisits: int32(config.Tuning.NetStudyVisits), net: net,
+		workers: make([]*worker, config.Workers), salt: config.Seed, arena: newArena(config.Memory / 4 * 3),
 	}
 }
 
-// SetRoot implements [mcts.Tree].
+// SetRoot implements [mcts.Tree]. It keeps the whole subtree, and copies nothing.
 func (t *Tree) SetRoot(root mcts.Root) {
 	shape := root.Position.Shape()
 	var kept node
-	if shape != t.root.Position.Shape() {
-		t.setShape(shape)
-	} else if root.Knowledge == t.root.Knowledge {
+	if shape != t.question.Position.Shape() {
+		clear(t.workers)
+		t.cache, t.levels = newCache(t.config.Memory/4), make([]level, shape.Cells()+2)
+	} else if root.Knowledge == t.question.Knowledge {
 		kept = t.find(root.Position)
 	}
-	t.root, t.stones, t.key = root, knowledge.Stones(t.stones, root.Position), 0
-	for cell, stone := range t.stones {
-		t.key ^= t.keys[cell][stone]
+	t.root, t.question, t.stones = kept, root, knowledge.Stones(t.stones, root.Position)
+	t.key = zobrist.Stones(t.stones) ^ zobrist.Turn(root.Position.ToPlay())
+	if kept.count == 0 {
+		t.arena.restart(0)
+		t.salt = zobrist.Mix(t.salt)
+	} else if t.arena.used > t.arena.limit() {
+		t.arena.collect(&t.root)
 	}
-	t.arena.replant(kept)
 
 	w := t.worker(0)
 	w.start(t)
-	winrate := w.offer(t, root.Moves)
-	n := t.arena.at(rootNode)
-	if n.visits == 0 {
-		n.mean, n.visits = 1-winrate, 1
+	e := w.evaluate(w.view(t.salt, 1))
+	if t.root.visits == 0 {
+		t.root.mean, t.root.visits = 1-e.Winrate, 1
 	}
-	n.outcome = open // an old proof may rest on other moves
-	t.adopt(n, w)
-}
-
-func (t *Tree) setShape(shape *board.Shape) {
-	clear(t.workers)
-	t.cache = newCache(t.config.Memory / 4)
-	random := rand.NewPCG(0, 0)
-	t.keys = make([][3]uint64, shape.Cells())
-	for cell := range t.keys {
-		t.keys[cell] = [3]uint64{random.Uint64(), random.Uint64(), random.Uint64()}
-	}
+	w.moves = append(w.moves[:0], root.Moves...)
+	t.replaceFamily(w, &t.root)
+	t.root.outcome = open // an old proof may rest on other moves
+	t.root.settle(t.arena.children(&t.root))
 }
 
 // find returns the old tree's node for a position, or a blank one.
 func (t *Tree) find(pos board.Position) node {
-	path, ok := mcts.Path(t.root.Position, pos)
+	path, ok := mcts.Path(t.question.Position, pos)
 	if !ok {
 		return node{}
 	}
-	n := t.arena.at(rootNode)
+	n := &t.root
 	for _, move := range path {
 		family := t.arena.children(n)
 		i := slices.IndexFunc(family, func(child node) bool { return child.move == move })
@@ -101,7 +102,7 @@ func (t *Tree) find(pos board.Position) node {
 
 func (t *Tree) worker(i int) *worker {
 	if t.workers[i] == nil {
-		t.workers[i] = newWorker(t.net, t.root.Position.Shape())
+		t.workers[i] = newWorker(t.net, t.question.Position.Shape(), float32(t.config.Tuning.NetSoftness))
 	}
 	return t.workers[i]
 }
@@ -111,57 +112,75 @@ func (t *Tree) Run(ctx context.Context, worker, most int) int {
 	const cellsPerMillisecond = 1500
 	w, made := t.worker(worker), 0
 	for ; made < min(most, cellsPerMillisecond/len(t.stones)) && ctx.Err() == nil; made++ {
+		if t.arena.due.Load() && !t.endsBeforeCollection(ctx) {
+			t.collect()
+		}
 		t.simulate(w, anyChild)
 	}
 	return made
 }
 
-// Proven implements [mcts.Tree].
-func (t *Tree) Proven() board.Colour {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.winner(-t.arena.at(rootNode).outcome)
+// endsBeforeCollection reports whether a collection might outlast the search.
+// Until then, a full tree goes on without new nodes.
+func (t *Tree) endsBeforeCollection(ctx context.Context) bool {
+	end, timed := ctx.Deadline()
+	return timed && time.Until(end) < t.arena.pause()
 }
 
-// winner names the colour behind an outcome for the player at the root.
-func (t *Tree) winner(o outcome) board.Colour {
-	switch toPlay := t.root.Position.ToPlay(); o {
-	case won:
-		return toPlay
-	case lost:
-		return toPlay.Opponent()
+// collect makes room in the arena, unless another worker has just done so.
+func (t *Tree) collect() {
+	t.world.Lock()
+	defer t.world.Unlock()
+	if t.arena.due.Load() {
+		t.arena.collect(&t.root)
 	}
-	return board.None
+}
+
+// Proven implements [mcts.Tree].
+func (t *Tree) Proven() board.Colour {
+	t.levels[0].Lock()
+	defer t.levels[0].Unlock()
+	return t.root.outcome.winner(t.question.Position.ToPlay().Opponent())
 }
 
 // Candidates implements [mcts.Tree].
 func (t *Tree) Candidates(depth int) []mcts.Candidate {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	root := t.arena.at(rootNode)
-	family := slices.Clone(t.arena.children(root))
+	t.world.RLock()
+	defer t.world.RUnlock()
+	var family []node
+	t.change([]*node{&t.root}, func(root *node) { family = slices.Clone(t.arena.children(root)) })
 	slices.SortStableFunc(family, better)
 	candidates := make([]mcts.Candidate, len(family))
 	for i, child := range family {
-		c := t.describe(&child)
-		for n := child; len(c.PV) < depth; {
-			c.PV = append(c.PV, n.move)
-			if n.count == 0 {
-				break
-			}
-			if n = slices.MinFunc(t.arena.children(&n), better); n.visits == 0 && n.outcome != won {
-				break
-			}
-		}
-		candidates[i] = c
+		candidates[i] = t.describe(&child)
+		candidates[i].PV = t.line(child, depth)
 	}
 	return candidates
+}
+
+// line returns at most so many moves of the best line through a child of the root.
+func (t *Tree) line(n node, most int) []board.Move {
+	var moves []board.Move
+	for len(moves) < most {
+		if moves = append(moves, n.move); n.count == 0 {
+			break
+		}
+		level := &t.levels[len(moves)+1]
+		level.Lock()
+		n = slices.MinFunc(t.arena.children(&n), better)
+		n = *t.follow(&n)
+		level.Unlock()
+		if n.visits == 0 && n.outcome != won {
+			break
+		}
+	}
+	return moves
 }
 
 func (t *Tree) describe(child *node) mcts.Candidate {
 	c := mcts.Candidate{
 		Move: child.move, Winrate: float64(child.mean), Visits: int64(child.visits),
-		Prior: float64(child.prior), Proven: t.winner(child.outcome),
+		Prior: float64(child.prior), Proven: child.outcome.winner(t.question.Position.ToPlay()),
 	}
 	if child.outcome != open {
 		c.Winrate = float64(child.outcome.winrate())
@@ -169,22 +188,10 @@ func (t *Tree) describe(child *node) mcts.Candidate {
 	return c
 }
 
-func (o outcome) winrate() float32 { return float32(o+1) / 2 }
-
-// better orders moves best first. The win that took the fewest visits to prove
-// tends to be the shortest, and the loss that took the most the longest.
-func better(a, b node) int {
-	if a.outcome == won && b.outcome == won {
-		return cmp.Compare(a.visits, b.visits)
-	}
-	return cmp.Or(cmp.Compare(b.outcome, a.outcome), cmp.Compare(b.visits, a.visits),
-		cmp.Compare(b.mean, a.mean), cmp.Compare(b.prior, a.prior))
-}
-
 // Moves appends the root's moves to buffer in a fixed order, without lines.
 // With Visit, it lets self-play spread the simulations at the root its own way.
 func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
-	family := t.arena.children(t.arena.at(rootNode))
+	family := t.arena.children(&t.root)
 	for i := range family {
 		buffer = append(buffer, t.describe(&family[i]))
 	}
@@ -192,7 +199,12 @@ func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
 }
 
 // Visit has worker 0 make one simulation through the i-th of [Tree.Moves].
-func (t *Tree) Visit(i int) { t.simulate(t.worker(0), i) }
+func (t *Tree) Visit(i int) {
+	if t.arena.due.Load() {
+		t.collect()
+	}
+	t.simulate(t.worker(0), i)
+}
 
-// Forget makes the next SetRoot start afresh.
-func (t *Tree) Forget() { t.arena.replant(node{}) }
+// Forget makes the tree behave from here on as a new one would.
+func (t *Tree) Forget() { t.root, t.salt = node{}, t.config.Seed }

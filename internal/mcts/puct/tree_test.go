@@ -2,7 +2,9 @@ package puct
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
+	"reflect"
 	"sync"
 	"testing"
 
@@ -74,8 +76,8 @@ func TestFullTreeRecyclesWithinItsMemory(t *testing.T) {
 	tr, pos := newTree(t, 2, memory), emptyBoard(t, "hex", "7")
 	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
 	grow(tr, 3000)
-	if taken := int64(len(tr.arena.pages)+len(tr.arena.spare)) * pageBytes; taken > memory || tr.epoch < 2 {
-		t.Errorf("%d bytes of nodes after %d recycles", taken, tr.epoch)
+	if taken := int64(len(tr.arena.pages)) * pageBytes; taken > memory || reachable(t, tr, &tr.root, pos) > 3000*4 {
+		t.Errorf("%d bytes of nodes", taken)
 	}
 	var visits int64
 	for _, c := range tr.Candidates(30) {
@@ -87,8 +89,89 @@ func TestFullTreeRecyclesWithinItsMemory(t *testing.T) {
 			}
 		}
 	}
-	if visits < 3000-int64(tr.epoch) {
+	if visits < 3000 {
 		t.Errorf("the root kept %d visits", visits)
+	}
+}
+
+// reachable counts the nodes below one, and checks that each family is sound.
+func reachable(t *testing.T, tr *Tree, n *node, pos board.Position) int {
+	count, visits := int(n.count), int32(0)
+	for _, child := range tr.arena.children(n) {
+		if child.pending != 0 || child.stage == moved || pos.At(child.move) != board.None {
+			t.Fatalf("bad node %+v", child)
+		}
+		visits += child.visits
+		count += reachable(t, tr, &child, pos.After(child.move))
+	}
+	if visits > n.visits {
+		t.Fatalf("%d visits below a node with %d", visits, n.visits)
+	}
+	return count
+}
+
+func TestCollectingKeepsTheBestOfAFullTree(t *testing.T) {
+	tr, pos := newTree(t, 4, 1<<20), emptyBoard(t, "hex", "7")
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
+	for tr.arena.used < tr.arena.limit()*9/10 {
+		grow(tr, 40)
+	}
+	before := tr.Candidates(3)[0]
+	tr.arena.collect(&tr.root)
+	kept := reachable(t, tr, &tr.root, pos)
+	if limit := int(tr.arena.limit()); kept < limit/4 || kept > limit*2/3 {
+		t.Errorf("kept %d nodes of %d", kept, limit)
+	}
+	if after := tr.Candidates(3)[0]; !reflect.DeepEqual(before, after) {
+		t.Errorf("the best move changed from %+v to %+v", before, after)
+	}
+}
+
+func TestCollectingLosesNothingWhileThereIsRoom(t *testing.T) {
+	tr, pos := newTree(t, 1, 8<<20), emptyBoard(t, "hex", "7")
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
+	grow(tr, 1500)
+	pos = pos.After(tr.Candidates(0)[0].Move)
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
+	used, nodes, before := tr.arena.used, reachable(t, tr, &tr.root, pos), tr.Candidates(49)
+	tr.arena.collect(&tr.root)
+	if tr.arena.used >= used || reachable(t, tr, &tr.root, pos) != nodes || !reflect.DeepEqual(before, tr.Candidates(49)) {
+		t.Errorf("%d nodes in use, %d before; %d were reachable", tr.arena.used, used, nodes)
+	}
+}
+
+// favourite is a network that knows one thing: it likes the first empty cell
+// twice as much as any other.
+type favourite struct{ choices []nn.Choice }
+
+func (favourite) Evaluator(*board.Shape) nn.Evaluator { return &favourite{} }
+
+func (f *favourite) Evaluate(stones []board.Colour, _ board.Colour) nn.Evaluation {
+	f.choices = f.choices[:0]
+	for cell, stone := range stones {
+		if stone == board.None {
+			f.choices = append(f.choices, nn.Choice{Move: board.Move(cell)})
+		}
+	}
+	f.choices[0].Logit = math.Ln2
+	return nn.Evaluation{Winrate: 0.5, Choices: f.choices}
+}
+
+func TestLeavesKeepTheirSharesOfThePolicyInBothViews(t *testing.T) {
+	values := tuning.Defaults()
+	values.NetSoftness = 1
+	tr, pos := New(favourite{}, mcts.Config{Workers: 1, Memory: 8 << 20, Tuning: values}), emptyBoard(t, "hex", "19")
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
+	liked := map[board.Move]bool{}
+	for i := 10; i < 40; i++ {
+		tr.Visit(i)
+		family := tr.arena.children(&tr.arena.children(&tr.root)[i])
+		if liked[family[0].move] = true; len(family) != mostLeafMoves || math.Abs(float64(family[0].prior)*361-2) > 0.01 {
+			t.Fatalf("%d moves, the first with prior %v", len(family), family[0].prior)
+		}
+	}
+	if len(liked) != 2 || !liked[0] || !liked[360] {
+		t.Errorf("liked %v, want the two acute corners", liked)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/mcts/uct/simd"
+	"hexane/internal/support/samemath"
 )
 
 // student works out Hex knowledge for well-visited nodes. An analysis costs
@@ -77,6 +78,9 @@ func (w *worker) analyse(path []step) (*knowledge.Result, board.Colour) {
 		st.stones[step.move], toPlay = toPlay, toPlay.Opponent()
 	}
 	known := st.analyser.Analyse(st.stones, toPlay, knowledge.Quick)
+	if len(path) > 0 {
+		t.proofs.Merge(known, st.stones, toPlay)
+	}
 	if st.ranked = st.ranked[:0]; known.Winner == board.None && t.config.Tuning.Prior > 0 {
 		st.ranked = append(st.ranked, known.Moves...)
 		st.analyser.Rank(toPlay, st.scores)
@@ -93,7 +97,7 @@ func (w *worker) setPriors(id int32) {
 		top = max(top, st.scores[move])
 	}
 	for _, move := range st.ranked {
-		st.scores[move] = float32(math.Exp(float64(st.scores[move] - top)))
+		st.scores[move] = float32(samemath.Exp(float64(st.scores[move] - top)))
 		total += float64(st.scores[move])
 	}
 	for _, move := range st.ranked {

@@ -30,6 +30,7 @@ type Tree struct {
 	stones    []board.Colour
 	start     *playout.Board
 	knowledge bool
+	proofs    *mcts.Proofs
 }
 
 // mostVisits is where counts are halved, well short of overflow.
@@ -46,7 +47,7 @@ func (t *Tree) SetRoot(root mcts.Root) {
 	root.Knowledge = root.Knowledge && root.Position.Shape().Rhombus() != nil
 	t.root = t.find(root)
 	t.stones = knowledge.Stones(t.stones, root.Position)
-	t.pos, t.start, t.knowledge = root.Position, playout.New(root.Position), root.Knowledge
+	t.pos, t.start, t.knowledge, t.proofs = root.Position, playout.New(root.Position), root.Knowledge, root.Proofs
 	t.arena.freeAll()
 	t.emptyStashes()
 	if t.root != leaf {
