@@ -43,12 +43,14 @@ func function(name, signature string, bytes int) {
 // emit writes an instruction that Go's assembler knows.
 func emit(format string, args ...any) { fmt.Fprintf(&assembly, "\t"+format+"\n", args...) }
 
+func label(name string) { fmt.Fprintf(&assembly, "\n%s:\n", name) }
+
 // loop runs body until the counter, which falls by step, is no longer positive.
-func loop(label string, counter pointer, step int, body func()) {
-	fmt.Fprintf(&assembly, "\n%s:\n", label)
+func loop(name string, counter pointer, step int, body func()) {
+	label(name)
 	body()
 	emit("SUBS $%d, %v", step, counter)
-	emit("BGT %s", label)
+	emit("BGT %s", name)
 }
 
 // pointer is a general register.

@@ -1,85 +1,91 @@
 package main
 
+import "fmt"
+
 // A chunk of 32 channels, at 32 bits each, fills this many registers.
 const chunk vector = 8
 
 func network() {
 	convolve("convolveDot", 3, tapByDot)
+	convolve("convolveDot", 1, tapByDot)
 	convolve("convolveNEON", 2, tapByPairs)
+	convolve("convolveNEON", 1, tapByPairs)
 	pool()
 	weigh()
 	sweep()
 	count()
 }
 
-// convolve keeps the totals of so many cells in the first registers. addTap adds
-// a tap's products to them, and moves the pointer to the weights past that tap.
+// convolve walks a run of tiles, which Plan.tiles in package kernel describes. The
+// totals of a tile's cells stay in the first registers, where addTap adds to them.
 func convolve(name string, cells vector, addTap func(inputs []pointer, weights pointer)) {
-	function(name, "(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, "+
-		"residual, sums *float32, residualStep, sumsStep int)", 120)
-	arguments("in+0", "out+8", "cells_base+40", "cells_len+48", "residual+88", "sums+96", "residualStep+104", "sumsStep+112")
-	const in, out, cell, cellsLeft, residual, sums, residualStep, sumsStep pointer = 0, 1, 2, 3, 4, 5, 6, 7
-	const weights, tap, tapsLeft, at pointer = 8, 9, 10, 11
+	function(fmt.Sprint(name, uint32(cells)), "(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)", 80)
+	arguments("in+0", "out+8", "weights+16", "scale+24", "bias+32", "residual+40", "sums+48", "tiles_base+56", "tiles_len+64")
+	const in, out, weights, scale, bias, residual, sums, tile, end pointer = 0, 1, 2, 3, 4, 5, 6, 7, 8
+	const tapsLeft, tap, at pointer = 9, 10, 11
 	offsets, inputs := []pointer{12, 13, 14}[:cells], []pointer{19, 20, 21}[:cells]
 	const free vector = 24
-
-	// Loads and stores move on by themselves; a step of 0 has to take that back.
-	for _, step := range []pointer{residualStep, sumsStep} {
-		emit("SUB $1, %v", step)
-		emit("MOVD $%d, %v", cells*chunk*vectorBytes, at)
-		emit("MUL %v, %v", at, step)
-	}
-	loop("tile", cellsLeft, int(cells), func() {
-		for _, offset := range offsets {
-			emit("MOVW.P 4(%v), %v", cell, offset)
-		}
-		zero.across(cells*chunk, 0)
-		emit("MOVD weights+16(FP), %v", weights)
-		emit("MOVD taps_base+64(FP), %v", tap)
-		emit("MOVD taps_len+72(FP), %v", tapsLeft)
-		loop("tap", tapsLeft, 1, func() {
-			emit("MOVW.P 4(%v), %v", tap, at)
-			emit("ADD %v, %v", in, at)
-			for i, input := range inputs {
-				emit("ADD %v, %v, %v", at, offsets[i], input)
-			}
-			addTap(inputs, weights)
-		})
-
-		toFloat.across(cells*chunk, 0, 0)
-		for i, argument := range []string{"scale+24", "bias+32"} {
-			emit("MOVD %s(FP), %v", argument, at)
-			load(free, chunk, at)
-			for c := range cells {
-				[]instruction{fmul, fadd}[i].across(chunk, c*chunk, c*chunk, free)
-			}
-		}
+	// unlessNil runs do with each cell's totals, and with at on its place in a buffer of floats.
+	unlessNil := func(buffer pointer, skip string, do func(totals vector)) {
+		emit("CBZ %v, %s", buffer, skip)
 		for c, offset := range offsets {
-			totals := vector(c) * chunk
-			load(free, chunk, residual)
-			fadd.across(chunk, totals, totals, free)
-			store(totals, chunk, sums)
-			emit("ADD %v, %v, %v", out, offset, at)
-			storeActivations(totals, at, free)
+			emit("ADD %v<<2, %v, %v", offset, buffer, at)
+			do(vector(c) * chunk)
 		}
-		emit("ADD %v, %v", residualStep, residual)
-		emit("ADD %v, %v", sumsStep, sums)
+		label(skip)
+	}
+
+	emit("ADD %v<<2, %v, %[1]v", end, tile)
+	label("tile")
+	for _, offset := range offsets {
+		emit("MOVW.P 4(%v), %v", tile, offset)
+	}
+	emit("MOVW.P 4(%v), %v", tile, tapsLeft)
+	zero.across(cells*chunk, 0)
+	loop("tap", tapsLeft, 1, func() {
+		emit("LDPSW.P 8(%v), (%v, %v)", tile, tap, at)
+		emit("ADD %v, %v", in, tap)
+		emit("ADD %v, %v", weights, at)
+		for i, input := range inputs {
+			emit("ADD %v, %v, %v", tap, offsets[i], input)
+		}
+		addTap(inputs, at)
 	})
+
+	toFloat.across(cells*chunk, 0, 0)
+	for i, factors := range []pointer{scale, bias} {
+		emit("MOVD %v, %v", factors, at)
+		load(free, chunk, at)
+		for c := range cells {
+			[]instruction{fmul, fadd}[i].across(chunk, c*chunk, c*chunk, free)
+		}
+	}
+	unlessNil(residual, "store", func(totals vector) {
+		load(free, chunk, at)
+		fadd.across(chunk, totals, totals, free)
+	})
+	unlessNil(sums, "narrow", func(totals vector) { store(totals, chunk, at) })
+	zero.on(free)
+	for c, offset := range offsets {
+		emit("ADD %v, %v, %v", out, offset, at)
+		storeActivations(vector(c)*chunk, at, free)
+	}
+	emit("CMP %v, %v", end, tile)
+	emit("BLO tile")
 	emit("RET")
 }
 
 // storeActivations leaves the cap of 127 to conversions that saturate.
-func storeActivations(totals vector, to pointer, free vector) {
+func storeActivations(totals vector, to pointer, zeros vector) {
 	toInteger.across(chunk, totals, totals)
 	for i := range chunk {
-		narrowTo16[i%2].on(free+i/2, totals+i)
+		narrowTo16[i%2].on(totals+i/2, totals+i)
 	}
 	for i := range chunk / 2 {
-		narrowTo8[i%2].on(totals+i/2, free+i)
+		narrowTo8[i%2].on(totals+i/2, totals+i)
 	}
-	zero.on(free)
-	max8.on(totals, totals, free)
-	max8.on(totals+1, totals+1, free)
+	max8.on(totals, totals, zeros)
+	max8.on(totals+1, totals+1, zeros)
 	store(totals, 2, to)
 }
 

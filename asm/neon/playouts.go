@@ -41,7 +41,7 @@ func connects(n vector) {
 			add32.on(into, into, reached+i)
 		}
 	}
-	fmt.Fprint(&assembly, "\ngrow:\n")
+	label("grow")
 	sum(before)
 	for _, down := range []bool{true, true, true, false} { // most paths run down
 		if down {

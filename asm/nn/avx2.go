@@ -27,8 +27,12 @@ func convolveAVX2() {
 		VPERMD(sums[0], sums[1], sums[0])
 		VMOVDQU(sums[0], out)
 	}
-	anyWeights(convolver{name: "convolveAVX2", cells: 3, vectors: 4, vector: YMM, narrow: narrow}, ones)
-	lightWeights(convolver{name: "convolveLightAVX2", cells: 6, vectors: 4, vector: YMM, narrow: narrow}, ones)
+	for _, cells := range []int{3, 1} {
+		anyWeights(convolver{name: "convolveHeavy", cells: cells, vectors: 4, vector: YMM, narrow: narrow}, ones)
+	}
+	for _, cells := range []int{6, 3, 1} {
+		lightWeights(convolver{name: "convolveLight", cells: cells, vectors: 4, vector: YMM, narrow: narrow}, ones)
+	}
 }
 
 // anyWeights widens every product, which takes a second multiplication.
@@ -59,13 +63,13 @@ func lightWeights(c convolver, ones Mem) {
 	totals := Mem{Base: GP64()}
 	LEAQ(AllocLocal(c.cells*bytesPerSums+line).Offset(line), totals.Base)
 	ANDQ(I8(-line), totals.Base)
-	c.accumulate = func(offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
+	c.accumulate = func(tile Mem, offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
 		nothing := YMM()
 		zero(nothing)
 		for i := range c.cells * c.vectors {
 			VMOVDQU(nothing, totals.Offset(32*i))
 		}
-		eachTap(func(in reg.Register, weights Mem) {
+		eachTap(tile, func(in reg.Register, weights Mem) {
 			for half := 0; half < bytesPerSums; half += bytesPerSums / 2 {
 				for i, pair := range sumTap(in, offsets, weights.Offset(half)) {
 					for j, sum := range pair {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -20,64 +22,62 @@ type convolver struct {
 	cells, vectors int
 	vector         func() reg.VecVirtual
 	// accumulate sums the products of a tile, and returns how to get each cell's totals.
-	accumulate func(offsets []reg.GPVirtual) func(cell int) []reg.VecVirtual
+	accumulate func(tile Mem, offsets []reg.GPVirtual) func(cell int) []reg.VecVirtual
 	// narrow stores one cell's sums, already capped, as bytes.
 	narrow func(sums []reg.VecVirtual, out Mem)
 }
 
 func (c convolver) begin() {
-	TEXT(c.name, 0, "func(in, out *uint8, weights *int8, scale, bias *float32, "+
-		"cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)")
+	TEXT(fmt.Sprint(c.name, c.cells), 0, "func(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)")
 	Pragma("noescape")
 }
 
+// emit walks a run of tiles, which Plan.tiles in package kernel describes.
 func (c convolver) emit() {
-	cell, left := Load(Param("cells").Base(), GP64()), AllocLocal(8)
-	MOVQ(Load(Param("cells").Len(), GP64()), left)
-	residual, sums := Load(Param("residual"), GP64()), Load(Param("sums"), GP64())
+	tile, end := Mem{Base: Load(Param("tiles").Base(), GP64())}, Load(Param("tiles").Len(), GP64())
+	LEAQ(tile.Idx(end, 4), end)
 
 	Label("tile")
 	offsets := make([]reg.GPVirtual, c.cells)
 	for i := range c.cells {
 		offsets[i] = GP64()
-		MOVLQSX(Mem{Base: cell, Disp: 4 * i}, offsets[i])
+		MOVLQSX(tile.Offset(4*i), offsets[i])
 	}
-	c.finish(offsets, c.accumulate(offsets), residual, sums)
-	for name, pointer := range []reg.Register{residual, sums} {
-		step := Load(Param([]string{"residualStep", "sumsStep"}[name]), GP64())
-		IMUL3Q(U32(c.cells*bytesPerSums), step, step)
-		ADDQ(step, pointer)
-	}
-	ADDQ(U8(4*c.cells), cell)
-	SUBQ(U8(c.cells), left)
-	JG(LabelRef("tile"))
+	ADDQ(U8(4*c.cells), tile.Base)
+	c.finish(offsets, c.accumulate(tile, offsets))
+	CMPQ(tile.Base, end)
+	JB(LabelRef("tile"))
 	VZEROUPPER()
 	RET()
 }
 
-// eachTap runs body with the inputs and the weights of each tap.
-func eachTap(body func(in reg.Register, weights Mem)) {
-	weights, tap := Load(Param("weights"), GP64()), Load(Param("taps").Base(), GP64())
-	tapsLeft := Load(Param("taps").Len(), GP64())
+// eachTap runs body with the inputs and the weights of each of a tile's taps, and
+// moves past them.
+func eachTap(tile Mem, body func(in reg.Register, weights Mem)) {
+	left := GP32()
+	MOVL(tile, left)
+	ADDQ(U8(4), tile.Base)
 	Label("tap")
-	in := GP64()
-	MOVLQSX(Mem{Base: tap}, in)
-	base, err := Param("in").Resolve()
-	if err != nil {
-		panic(err)
+	var at [2]reg.Register
+	for i, name := range []string{"in", "weights"} {
+		base, err := Param(name).Resolve()
+		if err != nil {
+			panic(err)
+		}
+		at[i] = GP64()
+		MOVLQSX(tile.Offset(4*i), at[i])
+		ADDQ(base.Addr, at[i])
 	}
-	ADDQ(base.Addr, in)
-	body(in, Mem{Base: weights})
-	ADDQ(U32(groupsPerTap*bytesPerGroup), weights)
-	ADDQ(U8(4), tap)
-	DECQ(tapsLeft)
+	body(at[0], Mem{Base: at[1]})
+	ADDQ(U8(8), tile.Base)
+	DECL(left)
 	JNZ(LabelRef("tap"))
 }
 
 // inRegisters makes c accumulate by multiply, which adds one group of inputs of
 // every cell to its totals.
 func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem)) {
-	c.accumulate = func(offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
+	c.accumulate = func(tile Mem, offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
 		totals := make([][]reg.VecVirtual, c.cells)
 		for i := range totals {
 			for range c.vectors {
@@ -86,7 +86,7 @@ func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs 
 				totals[i] = append(totals[i], total)
 			}
 		}
-		eachTap(func(in reg.Register, weights Mem) {
+		eachTap(tile, func(in reg.Register, weights Mem) {
 			for group := range groupsPerTap {
 				var inputs []Mem
 				for _, offset := range offsets {
@@ -99,22 +99,35 @@ func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs 
 	}
 }
 
-func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVirtual, residual, sums reg.Register) {
+func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVirtual) {
 	full := broadcast(fullBits, c.vector())
-	scale, bias, out := Load(Param("scale"), GP64()), Load(Param("bias"), GP64()), Load(Param("out"), GP64())
-	for i := range offsets {
+	scale, bias := Mem{Base: Load(Param("scale"), GP64())}, Mem{Base: Load(Param("bias"), GP64())}
+	for i, offset := range offsets {
 		cell := totals(i)
-		for j, total := range cell {
-			at := j * bytesPerSums / c.vectors
+		each := func(do func(total reg.VecVirtual, at int)) {
+			for j, total := range cell {
+				do(total, j*bytesPerSums/c.vectors)
+			}
+		}
+		unlessNil := func(param string, do func(total reg.VecVirtual, place Mem)) {
+			base, skip := Load(Param(param), GP64()), fmt.Sprint("no_", param, i)
+			TESTQ(base, base)
+			JZ(LabelRef(skip))
+			each(func(total reg.VecVirtual, at int) { do(total, Mem{Base: base, Index: offset, Scale: 4, Disp: at}) })
+			Label(skip)
+		}
+		each(func(total reg.VecVirtual, at int) {
 			VCVTDQ2PS(total, total)
-			VMULPS(Mem{Base: scale, Disp: at}, total, total)
-			VADDPS(Mem{Base: bias, Disp: at}, total, total)
-			VADDPS(Mem{Base: residual, Disp: i*bytesPerSums + at}, total, total)
-			VMOVUPS(total, Mem{Base: sums, Disp: i*bytesPerSums + at})
+			VMULPS(scale.Offset(at), total, total)
+			VADDPS(bias.Offset(at), total, total)
+		})
+		unlessNil("residual", func(total reg.VecVirtual, place Mem) { VADDPS(place, total, total) })
+		unlessNil("sums", func(total reg.VecVirtual, place Mem) { VMOVUPS(total, place) })
+		each(func(total reg.VecVirtual, _ int) {
 			VMINPS(full, total, total)
 			VCVTTPS2DQ(total, total)
-		}
-		c.narrow(cell, Mem{Base: out, Index: offsets[i], Scale: 1})
+		})
+		c.narrow(cell, Mem{Base: Load(Param("out"), GP64()), Index: offset, Scale: 1})
 	}
 }
 
@@ -134,8 +147,8 @@ func broadcast(bits uint32, v reg.VecVirtual) reg.VecVirtual {
 	return v
 }
 
-func convolveVNNI() {
-	c := convolver{name: "convolveVNNI", cells: 6, vectors: 2, vector: ZMM}
+func convolveVNNI(cells int) {
+	c := convolver{name: "convolveVNNI", cells: cells, vectors: 2, vector: ZMM}
 	c.begin()
 	floor := ZMM()
 	zero(floor)

@@ -6,7 +6,9 @@ import . "github.com/mmcloughlin/avo/build"
 
 func main() {
 	ConstraintExpr("!purego")
-	convolveVNNI()
+	for _, cells := range []int{6, 3, 1} {
+		convolveVNNI(cells)
+	}
 	convolveAVX2()
 	pool()
 	weigh()

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"fmt"
 	"log"
 	"os"
 )
@@ -12,7 +13,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: wasm OUT")
 	}
-	if err := os.WriteFile(os.Args[1], module(widen(), convolve(), pool(), weigh(), sweep(), count()), 0o666); err != nil {
+	if err := os.WriteFile(os.Args[1], module(widen(), convolve(2), convolve(1), pool(), weigh(), sweep(), count()), 0o666); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -37,67 +38,73 @@ func widen() *function {
 	return f
 }
 
-// convolve takes widened inputs, and 16-bit weights by half of the outputs, pair
-// of inputs, output, then input in the pair. It does half of the outputs of two
-// cells at a time, which is what x86's sixteen registers can hold.
-func convolve() *function {
-	var in, out, weights, scale, bias, cells, cellCount, taps, tapCount, residual, sums, residualStep, sumsStep variable
-	f := newFunction("convolve", &in, &out, &weights, &scale, &bias, &cells, &cellCount, &taps, &tapCount,
-		&residual, &sums, &residualStep, &sumsStep)
-	const atOnce, half = 2, chunk / 2
-	f.loop(cellCount, atOnce, func() {
-		weight := f.let(word, weights)
-		for first := 0; first < chunk; first += half {
-			totals := f.zeros(atOnce * half)
-			f.each(taps, tapCount, func(tap variable) {
+// convolve walks a run of tiles, which Plan.tiles in package kernel describes. It
+// does half of the outputs at a time, which for two cells is what x86's sixteen
+// registers can hold. Its inputs are widened, and each half has its own 16-bit
+// weights, by pair of inputs, output, then input in the pair.
+func convolve(cells int) *function {
+	var in, out, low, high, scale, bias, residual, sums, tile, length variable
+	f := newFunction(fmt.Sprint("convolve", cells), &in, &out, &low, &high, &scale, &bias, &residual, &sums, &tile, &length)
+	const half = chunk / 2
+	end := f.let(word, add(tile, shiftLeft(length, constant(2))))
+	f.repeat(func() code {
+		var tap variable
+		for h, weights := range []variable{low, high} {
+			totals := f.zeros(cells * half)
+			tap = f.let(word, add(tile, constant(4*cells+4)))
+			f.loop(loadWord(4*cells, tile), 1, func() {
 				var inputs []variable
-				for c := range atOnce {
-					inputs = append(inputs, f.let(word, add(in, shiftLeft(add(loadWord(4*c, cells), tap), constant(1)))))
+				for c := range cells {
+					inputs = append(inputs, f.let(word, add(in, shiftLeft(add(loadWord(4*c, tile), loadWord(0, tap)), constant(1)))))
 				}
-				addTap(f, totals, inputs, weight)
+				// Half as many weights, of twice the size, make their index an offset.
+				addTap(f, totals, inputs, f.let(word, add(weights, loadWord(4, tap))))
+				f.advance(tap, 8)
 			})
-			for c := range atOnce {
-				var whole []code
-				for i, total := range totals[c*half:][:half] {
-					at := (first + i) * vectorBytes
-					f.set(total, fadd(fadd(fmul(toFloat(total), load(at, scale)), load(at, bias)), load(c*chunkBytes+at, residual)))
-					f.do(store(c*chunkBytes+at, sums, total))
-					whole = append(whole, toInteger(total))
+			for c := range cells {
+				cell, whole := f.let(word, loadWord(4*c, tile)), []code{}
+				each := func(do func(total variable, at int)) {
+					for i, total := range totals[c*half:][:half] {
+						do(total, (h*half+i)*vectorBytes)
+					}
 				}
+				place := func(floats variable) code { return add(floats, shiftLeft(cell, constant(2))) }
+				each(func(total variable, at int) {
+					f.set(total, fadd(fmul(toFloat(total), load(at, scale)), load(at, bias)))
+				})
+				f.when(residual, func() {
+					each(func(total variable, at int) { f.set(total, fadd(total, load(at, place(residual)))) })
+				})
+				f.when(sums, func() { each(func(total variable, at int) { f.do(store(at, place(sums), total)) }) })
+				each(func(total variable, _ int) { whole = append(whole, toInteger(total)) })
 				// Narrowing saturates, which gives the cap of 127.
 				bytes := narrowTo8(narrowTo16(whole[0], whole[1]), narrowTo16(whole[2], whole[3]))
-				f.do(store(4*first, add(out, loadWord(4*c, cells)), max8(bytes, zero)))
+				f.do(store(h*vectorBytes, add(out, cell), max8(bytes, zero)))
 			}
 		}
-		f.advance(cells, 4*atOnce)
-		f.set(residual, add(residual, times(residualStep, constant(atOnce*chunkBytes))))
-		f.set(sums, add(sums, times(sumsStep, constant(atOnce*chunkBytes))))
+		f.set(tile, tap)
+		return below(tile, end)
 	})
 	return f
 }
 
-func addTap(f *function, totals, inputs []variable, weight variable) {
+func addTap(f *function, totals, inputs []variable, weights variable) {
 	const pairs = 16
 	outputs := len(totals) / len(inputs)
-	unroll := 1
-	f.loop(constant(pairs), unroll, func() {
-		for u := range unroll {
-			var activations []variable
-			for _, input := range inputs {
-				activations = append(activations, f.let(vector, loadFourTimes(4*u, input)))
-			}
-			for i := range outputs {
-				w := f.let(vector, load((u*outputs+i)*vectorBytes, weight))
-				for c, pair := range activations {
-					total := totals[c*outputs+i]
-					f.set(total, add32(total, dot(pair, w)))
-				}
-			}
-		}
+	f.loop(constant(pairs), 1, func() {
+		var activations []variable
 		for _, input := range inputs {
-			f.advance(input, 4*unroll)
+			activations = append(activations, f.let(vector, loadFourTimes(0, input)))
+			f.advance(input, 4)
 		}
-		f.advance(weight, unroll*outputs*vectorBytes)
+		for i := range outputs {
+			w := f.let(vector, load(i*vectorBytes, weights))
+			for c, pair := range activations {
+				total := totals[c*outputs+i]
+				f.set(total, add32(total, dot(pair, w)))
+			}
+		}
+		f.advance(weights, outputs*vectorBytes)
 	})
 }
 

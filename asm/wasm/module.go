@@ -29,7 +29,7 @@ func simd(opcode int, immediates ...byte) operator {
 }
 
 var (
-	add, times, shiftLeft = scalar(0x6a), scalar(0x6c), scalar(0x74)
+	add, shiftLeft, below = scalar(0x6a), scalar(0x74), scalar(0x49)
 	positive              = scalar(0x41, 0, 0x4a) // i32.const 0, i32.gt_s
 
 	and, andNot, or, anyBit = simd(0x4e), simd(0x4f), simd(0x50), simd(0x53)
@@ -117,13 +117,27 @@ func (f *function) zeros(n int) (vectors []variable) {
 
 func (f *function) advance(v variable, by int) { f.set(v, add(v, constant(by))) }
 
+// when runs body unless a word is zero.
+func (f *function) when(condition code, body func()) {
+	f.do(join(condition, code{0x04, 0x40}))
+	body()
+	f.do(code{0x0b})
+}
+
+// repeat runs body until the word that it returns is zero.
+func (f *function) repeat(body func() code) {
+	f.do(code{0x03, 0x40})
+	f.do(join(body(), code{0x0d, 0, 0x0b}))
+}
+
 // loop runs body until a count, which falls by step, is no longer positive.
 func (f *function) loop(count code, step int, body func()) {
 	left := f.let(word, count)
-	f.do(code{0x03, 0x40})
-	body()
-	f.advance(left, -step)
-	f.do(join(positive(left), code{0x0d, 0, 0x0b}))
+	f.repeat(func() code {
+		body()
+		f.advance(left, -step)
+		return positive(left)
+	})
 }
 
 // each runs body with each word of a slice.

@@ -14,14 +14,12 @@ const step = 6.0 / kernel.Full
 // pass holds the buffers to run a network on one view.
 type pass struct {
 	net *Network
-	// cells are the byte offsets of the real cells, and tiled the same padded.
-	cells, tiled       []int32
-	stemTaps, wideTaps []int32
+	// The stem reads only the planes.
+	stem, plan *kernel.Plan
 	// a and b take turns as input and output; points off the board stay zero.
 	a, b []uint8
-	// trunk is the residual stream, by chunk of channels.
-	trunk          [][]float32
-	zeros, discard []float32
+	// trunk is the residual stream, laid out like them.
+	trunk          []float32
 	pooled, hidden []float32
 	// sizeWeight lets a mean over the board act as a sum.
 	sizeWeight float32
@@ -35,25 +33,12 @@ func newPass(net *Network, v *features.View) *pass {
 	p := &pass{
 		net: net,
 		a:   kernel.Aligned[uint8](v.Size() * net.channels), b: kernel.Aligned[uint8](v.Size() * net.channels),
-		zeros: kernel.Aligned[float32](kernel.Tile * kernel.Chunk), discard: kernel.Aligned[float32](kernel.Tile * kernel.Chunk),
+		trunk:  kernel.Aligned[float32](v.Size() * net.channels),
+		stem:   kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes),
+		plan:   kernel.NewPlan(v.Points, v.Around, net.channels, net.channels),
 		pooled: make([]float32, poolings*net.channels), hidden: make([]float32, len(net.hidden.bias)),
 	}
 	p.sizeWeight = float32((math.Sqrt(float64(len(v.Points))) - 12) / 6)
-	stride := int32(net.channels)
-	for i := range (len(v.Points) + kernel.Tile - 1) / kernel.Tile * kernel.Tile {
-		p.tiled = append(p.tiled, v.Points[min(i, len(v.Points)-1)]*stride)
-	}
-	p.cells = p.tiled[:len(v.Points)]
-	for _, offset := range append([]int32{0}, v.Around[:]...) {
-		p.stemTaps = append(p.stemTaps, offset*stride)
-		for first := int32(0); first < stride; first += kernel.Chunk {
-			p.wideTaps = append(p.wideTaps, offset*stride+first)
-		}
-	}
-	for range net.channels / kernel.Chunk {
-		// The spare cell keeps a small board's from being taken for a shared tile.
-		p.trunk = append(p.trunk, kernel.Aligned[float32]((len(p.tiled)+1)*kernel.Chunk))
-	}
 	return p
 }
 
@@ -74,17 +59,16 @@ func (p *pass) run(loaded *features.Encoder) float32 {
 		for c, filter := range l.filters {
 			first := c * kernel.Chunk
 			p.job = kernel.Convolution{
-				In: in, Out: out[first:], Cells: p.tiled, Taps: p.wideTaps,
+				Plan: p.plan, In: in, Out: out[first:],
 				Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
-				Residual: p.zeros, Sums: p.discard,
 			}
 			if endsBlock || isHead {
-				p.job.Sums = p.trunk[c]
+				p.job.Sums = p.trunk[first:]
 			}
 			if i == 0 {
-				p.job.Taps = p.stemTaps
+				p.job.Plan = p.stem
 			} else if endsBlock {
-				p.job.Residual = p.trunk[c]
+				p.job.Residual = p.trunk[first:]
 			}
 			filter(&p.job)
 		}
@@ -98,13 +82,13 @@ func (p *pass) run(loaded *features.Encoder) float32 {
 	return float32(1 / (1 + samemath.Exp(-float64(logit))))
 }
 
-func (p *pass) logit(i int) float32 { return float32(p.trunk[0][i*kernel.Chunk] * step) }
+func (p *pass) logit(i int) float32 { return float32(p.trunk[p.plan.Cells()[i]] * step) }
 
 // pool fills p.pooled, by pooling and then channel.
 func (p *pass) pool(activations []uint8) {
-	channels, perCell := p.net.channels, step/float32(len(p.cells))
+	channels, perCell := p.net.channels, step/float32(len(p.plan.Cells()))
 	for first := 0; first < channels; first += kernel.Chunk {
-		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.cells)
+		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.plan.Cells())
 		for c, sum := range &p.sums {
 			mean, at := float32(sum)*perCell, first+c
 			p.pooled[at], p.pooled[channels+at], p.pooled[2*channels+at] = mean, float32(p.most[c])*step, mean*p.sizeWeight

@@ -5,13 +5,28 @@
 package kernel
 
 //go:noescape
-func convolveVNNI(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
+func convolveVNNI6(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
-func convolveAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
+func convolveVNNI3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
-func convolveLightAVX2(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, cells []int32, taps []int32, residual *float32, sums *float32, residualStep int, sumsStep int)
+func convolveVNNI1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveHeavy3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveHeavy1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveLight6(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveLight3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveLight1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
 func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)

@@ -5,10 +5,16 @@
 package kernel
 
 //go:noescape
-func convolveDot(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
+func convolveDot3(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
 
 //go:noescape
-func convolveNEON(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
+func convolveDot1(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveNEON2(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveNEON1(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
 
 //go:noescape
 func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)

@@ -4,27 +4,24 @@
 
 #include "textflag.h"
 
-// func convolveDot(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
-TEXT ·convolveDot(SB), NOSPLIT, $0-120
+// func convolveDot3(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+TEXT ·convolveDot3(SB), NOSPLIT, $0-80
 	MOVD in+0(FP), R0
 	MOVD out+8(FP), R1
-	MOVD cells_base+40(FP), R2
-	MOVD cells_len+48(FP), R3
-	MOVD residual+88(FP), R4
-	MOVD sums+96(FP), R5
-	MOVD residualStep+104(FP), R6
-	MOVD sumsStep+112(FP), R7
-	SUB $1, R6
-	MOVD $384, R11
-	MUL R11, R6
-	SUB $1, R7
-	MOVD $384, R11
-	MUL R11, R7
+	MOVD weights+16(FP), R2
+	MOVD scale+24(FP), R3
+	MOVD bias+32(FP), R4
+	MOVD residual+40(FP), R5
+	MOVD sums+48(FP), R6
+	MOVD tiles_base+56(FP), R7
+	MOVD tiles_len+64(FP), R8
+	ADD R8<<2, R7, R8
 
 tile:
-	MOVW.P 4(R2), R12
-	MOVW.P 4(R2), R13
-	MOVW.P 4(R2), R14
+	MOVW.P 4(R7), R12
+	MOVW.P 4(R7), R13
+	MOVW.P 4(R7), R14
+	MOVW.P 4(R7), R9
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -49,20 +46,18 @@ tile:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD weights+16(FP), R8
-	MOVD taps_base+64(FP), R9
-	MOVD taps_len+72(FP), R10
 
 tap:
-	MOVW.P 4(R9), R11
-	ADD R0, R11
-	ADD R11, R12, R19
-	ADD R11, R13, R20
-	ADD R11, R14, R21
+	LDPSW.P 8(R7), (R10, R11)
+	ADD R0, R10
+	ADD R2, R11
+	ADD R10, R12, R19
+	ADD R10, R13, R20
+	ADD R10, R14, R21
 	VLD1.P 16(R19), [V24.B16]
 	VLD1.P 16(R20), [V25.B16]
 	VLD1.P 16(R21), [V26.B16]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98e380 // sdot v0.4s, v28.16b, v24.4b[0]
 	WORD $0x4f99e388 // sdot v8.4s, v28.16b, v25.4b[0]
 	WORD $0x4f9ae390 // sdot v16.4s, v28.16b, v26.4b[0]
@@ -75,7 +70,7 @@ tap:
 	WORD $0x4f98e3e3 // sdot v3.4s, v31.16b, v24.4b[0]
 	WORD $0x4f99e3eb // sdot v11.4s, v31.16b, v25.4b[0]
 	WORD $0x4f9ae3f3 // sdot v19.4s, v31.16b, v26.4b[0]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98e384 // sdot v4.4s, v28.16b, v24.4b[0]
 	WORD $0x4f99e38c // sdot v12.4s, v28.16b, v25.4b[0]
 	WORD $0x4f9ae394 // sdot v20.4s, v28.16b, v26.4b[0]
@@ -88,7 +83,7 @@ tap:
 	WORD $0x4f98e3e7 // sdot v7.4s, v31.16b, v24.4b[0]
 	WORD $0x4f99e3ef // sdot v15.4s, v31.16b, v25.4b[0]
 	WORD $0x4f9ae3f7 // sdot v23.4s, v31.16b, v26.4b[0]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8e380 // sdot v0.4s, v28.16b, v24.4b[1]
 	WORD $0x4fb9e388 // sdot v8.4s, v28.16b, v25.4b[1]
 	WORD $0x4fbae390 // sdot v16.4s, v28.16b, v26.4b[1]
@@ -101,7 +96,7 @@ tap:
 	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
 	WORD $0x4fb9e3eb // sdot v11.4s, v31.16b, v25.4b[1]
 	WORD $0x4fbae3f3 // sdot v19.4s, v31.16b, v26.4b[1]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8e384 // sdot v4.4s, v28.16b, v24.4b[1]
 	WORD $0x4fb9e38c // sdot v12.4s, v28.16b, v25.4b[1]
 	WORD $0x4fbae394 // sdot v20.4s, v28.16b, v26.4b[1]
@@ -114,7 +109,7 @@ tap:
 	WORD $0x4fb8e3e7 // sdot v7.4s, v31.16b, v24.4b[1]
 	WORD $0x4fb9e3ef // sdot v15.4s, v31.16b, v25.4b[1]
 	WORD $0x4fbae3f7 // sdot v23.4s, v31.16b, v26.4b[1]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98eb80 // sdot v0.4s, v28.16b, v24.4b[2]
 	WORD $0x4f99eb88 // sdot v8.4s, v28.16b, v25.4b[2]
 	WORD $0x4f9aeb90 // sdot v16.4s, v28.16b, v26.4b[2]
@@ -127,7 +122,7 @@ tap:
 	WORD $0x4f98ebe3 // sdot v3.4s, v31.16b, v24.4b[2]
 	WORD $0x4f99ebeb // sdot v11.4s, v31.16b, v25.4b[2]
 	WORD $0x4f9aebf3 // sdot v19.4s, v31.16b, v26.4b[2]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98eb84 // sdot v4.4s, v28.16b, v24.4b[2]
 	WORD $0x4f99eb8c // sdot v12.4s, v28.16b, v25.4b[2]
 	WORD $0x4f9aeb94 // sdot v20.4s, v28.16b, v26.4b[2]
@@ -140,7 +135,7 @@ tap:
 	WORD $0x4f98ebe7 // sdot v7.4s, v31.16b, v24.4b[2]
 	WORD $0x4f99ebef // sdot v15.4s, v31.16b, v25.4b[2]
 	WORD $0x4f9aebf7 // sdot v23.4s, v31.16b, v26.4b[2]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8eb80 // sdot v0.4s, v28.16b, v24.4b[3]
 	WORD $0x4fb9eb88 // sdot v8.4s, v28.16b, v25.4b[3]
 	WORD $0x4fbaeb90 // sdot v16.4s, v28.16b, v26.4b[3]
@@ -153,7 +148,7 @@ tap:
 	WORD $0x4fb8ebe3 // sdot v3.4s, v31.16b, v24.4b[3]
 	WORD $0x4fb9ebeb // sdot v11.4s, v31.16b, v25.4b[3]
 	WORD $0x4fbaebf3 // sdot v19.4s, v31.16b, v26.4b[3]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8eb84 // sdot v4.4s, v28.16b, v24.4b[3]
 	WORD $0x4fb9eb8c // sdot v12.4s, v28.16b, v25.4b[3]
 	WORD $0x4fbaeb94 // sdot v20.4s, v28.16b, v26.4b[3]
@@ -169,7 +164,7 @@ tap:
 	VLD1.P 16(R19), [V24.B16]
 	VLD1.P 16(R20), [V25.B16]
 	VLD1.P 16(R21), [V26.B16]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98e380 // sdot v0.4s, v28.16b, v24.4b[0]
 	WORD $0x4f99e388 // sdot v8.4s, v28.16b, v25.4b[0]
 	WORD $0x4f9ae390 // sdot v16.4s, v28.16b, v26.4b[0]
@@ -182,7 +177,7 @@ tap:
 	WORD $0x4f98e3e3 // sdot v3.4s, v31.16b, v24.4b[0]
 	WORD $0x4f99e3eb // sdot v11.4s, v31.16b, v25.4b[0]
 	WORD $0x4f9ae3f3 // sdot v19.4s, v31.16b, v26.4b[0]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98e384 // sdot v4.4s, v28.16b, v24.4b[0]
 	WORD $0x4f99e38c // sdot v12.4s, v28.16b, v25.4b[0]
 	WORD $0x4f9ae394 // sdot v20.4s, v28.16b, v26.4b[0]
@@ -195,7 +190,7 @@ tap:
 	WORD $0x4f98e3e7 // sdot v7.4s, v31.16b, v24.4b[0]
 	WORD $0x4f99e3ef // sdot v15.4s, v31.16b, v25.4b[0]
 	WORD $0x4f9ae3f7 // sdot v23.4s, v31.16b, v26.4b[0]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8e380 // sdot v0.4s, v28.16b, v24.4b[1]
 	WORD $0x4fb9e388 // sdot v8.4s, v28.16b, v25.4b[1]
 	WORD $0x4fbae390 // sdot v16.4s, v28.16b, v26.4b[1]
@@ -208,7 +203,7 @@ tap:
 	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
 	WORD $0x4fb9e3eb // sdot v11.4s, v31.16b, v25.4b[1]
 	WORD $0x4fbae3f3 // sdot v19.4s, v31.16b, v26.4b[1]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8e384 // sdot v4.4s, v28.16b, v24.4b[1]
 	WORD $0x4fb9e38c // sdot v12.4s, v28.16b, v25.4b[1]
 	WORD $0x4fbae394 // sdot v20.4s, v28.16b, v26.4b[1]
@@ -221,7 +216,7 @@ tap:
 	WORD $0x4fb8e3e7 // sdot v7.4s, v31.16b, v24.4b[1]
 	WORD $0x4fb9e3ef // sdot v15.4s, v31.16b, v25.4b[1]
 	WORD $0x4fbae3f7 // sdot v23.4s, v31.16b, v26.4b[1]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98eb80 // sdot v0.4s, v28.16b, v24.4b[2]
 	WORD $0x4f99eb88 // sdot v8.4s, v28.16b, v25.4b[2]
 	WORD $0x4f9aeb90 // sdot v16.4s, v28.16b, v26.4b[2]
@@ -234,7 +229,7 @@ tap:
 	WORD $0x4f98ebe3 // sdot v3.4s, v31.16b, v24.4b[2]
 	WORD $0x4f99ebeb // sdot v11.4s, v31.16b, v25.4b[2]
 	WORD $0x4f9aebf3 // sdot v19.4s, v31.16b, v26.4b[2]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4f98eb84 // sdot v4.4s, v28.16b, v24.4b[2]
 	WORD $0x4f99eb8c // sdot v12.4s, v28.16b, v25.4b[2]
 	WORD $0x4f9aeb94 // sdot v20.4s, v28.16b, v26.4b[2]
@@ -247,7 +242,7 @@ tap:
 	WORD $0x4f98ebe7 // sdot v7.4s, v31.16b, v24.4b[2]
 	WORD $0x4f99ebef // sdot v15.4s, v31.16b, v25.4b[2]
 	WORD $0x4f9aebf7 // sdot v23.4s, v31.16b, v26.4b[2]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8eb80 // sdot v0.4s, v28.16b, v24.4b[3]
 	WORD $0x4fb9eb88 // sdot v8.4s, v28.16b, v25.4b[3]
 	WORD $0x4fbaeb90 // sdot v16.4s, v28.16b, v26.4b[3]
@@ -260,7 +255,7 @@ tap:
 	WORD $0x4fb8ebe3 // sdot v3.4s, v31.16b, v24.4b[3]
 	WORD $0x4fb9ebeb // sdot v11.4s, v31.16b, v25.4b[3]
 	WORD $0x4fbaebf3 // sdot v19.4s, v31.16b, v26.4b[3]
-	VLD1.P 64(R8), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4fb8eb84 // sdot v4.4s, v28.16b, v24.4b[3]
 	WORD $0x4fb9eb8c // sdot v12.4s, v28.16b, v25.4b[3]
 	WORD $0x4fbaeb94 // sdot v20.4s, v28.16b, v26.4b[3]
@@ -273,7 +268,7 @@ tap:
 	WORD $0x4fb8ebe7 // sdot v7.4s, v31.16b, v24.4b[3]
 	WORD $0x4fb9ebef // sdot v15.4s, v31.16b, v25.4b[3]
 	WORD $0x4fbaebf7 // sdot v23.4s, v31.16b, v26.4b[3]
-	SUBS $1, R10
+	SUBS $1, R9
 	BGT tap
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -299,7 +294,7 @@ tap:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	MOVD scale+24(FP), R11
+	MOVD R3, R11
 	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
@@ -326,7 +321,7 @@ tap:
 	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
 	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	MOVD bias+32(FP), R11
+	MOVD R4, R11
 	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
@@ -353,8 +348,10 @@ tap:
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	VLD1.P 64(R4), [V24.B16, V25.B16, V26.B16, V27.B16]
-	VLD1.P 64(R4), [V28.B16, V29.B16, V30.B16, V31.B16]
+	CBZ R5, store
+	ADD R12<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
@@ -363,8 +360,43 @@ tap:
 	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R5)
-	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R5)
+	ADD R13<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	ADD R14<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+
+store:
+	CBZ R6, narrow
+	ADD R12<<2, R6, R11
+	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R11)
+	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
+	ADD R13<<2, R6, R11
+	VST1.P [V8.B16, V9.B16, V10.B16, V11.B16], 64(R11)
+	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R11)
+	ADD R14<<2, R6, R11
+	VST1.P [V16.B16, V17.B16, V18.B16, V19.B16], 64(R11)
+	VST1.P [V20.B16, V21.B16, V22.B16, V23.B16], 64(R11)
+
+narrow:
+	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
@@ -374,34 +406,21 @@ tap:
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614818 // sqxtn v24.4h, v0.4s
-	WORD $0x4e614838 // sqxtn2 v24.8h, v1.4s
-	WORD $0x0e614859 // sqxtn v25.4h, v2.4s
-	WORD $0x4e614879 // sqxtn2 v25.8h, v3.4s
-	WORD $0x0e61489a // sqxtn v26.4h, v4.4s
-	WORD $0x4e6148ba // sqxtn2 v26.8h, v5.4s
-	WORD $0x0e6148db // sqxtn v27.4h, v6.4s
-	WORD $0x4e6148fb // sqxtn2 v27.8h, v7.4s
-	WORD $0x0e214b00 // sqxtn v0.8b, v24.8h
-	WORD $0x4e214b20 // sqxtn2 v0.16b, v25.8h
-	WORD $0x0e214b41 // sqxtn v1.8b, v26.8h
-	WORD $0x4e214b61 // sqxtn2 v1.16b, v27.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
+	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
+	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
+	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
+	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
 	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
 	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
 	VST1.P [V0.B16, V1.B16], 32(R11)
-	VLD1.P 64(R4), [V24.B16, V25.B16, V26.B16, V27.B16]
-	VLD1.P 64(R4), [V28.B16, V29.B16, V30.B16, V31.B16]
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	VST1.P [V8.B16, V9.B16, V10.B16, V11.B16], 64(R5)
-	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R5)
 	ADD R1, R13, R11
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
@@ -411,34 +430,21 @@ tap:
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
 	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614918 // sqxtn v24.4h, v8.4s
-	WORD $0x4e614938 // sqxtn2 v24.8h, v9.4s
-	WORD $0x0e614959 // sqxtn v25.4h, v10.4s
-	WORD $0x4e614979 // sqxtn2 v25.8h, v11.4s
-	WORD $0x0e61499a // sqxtn v26.4h, v12.4s
-	WORD $0x4e6149ba // sqxtn2 v26.8h, v13.4s
-	WORD $0x0e6149db // sqxtn v27.4h, v14.4s
-	WORD $0x4e6149fb // sqxtn2 v27.8h, v15.4s
-	WORD $0x0e214b08 // sqxtn v8.8b, v24.8h
-	WORD $0x4e214b28 // sqxtn2 v8.16b, v25.8h
-	WORD $0x0e214b49 // sqxtn v9.8b, v26.8h
-	WORD $0x4e214b69 // sqxtn2 v9.16b, v27.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
+	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
+	WORD $0x0e614949 // sqxtn v9.4h, v10.4s
+	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
+	WORD $0x0e61498a // sqxtn v10.4h, v12.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
+	WORD $0x0e6149cb // sqxtn v11.4h, v14.4s
+	WORD $0x4e6149eb // sqxtn2 v11.8h, v15.4s
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
+	WORD $0x4e214969 // sqxtn2 v9.16b, v11.8h
 	WORD $0x4e386508 // smax v8.16b, v8.16b, v24.16b
 	WORD $0x4e386529 // smax v9.16b, v9.16b, v24.16b
 	VST1.P [V8.B16, V9.B16], 32(R11)
-	VLD1.P 64(R4), [V24.B16, V25.B16, V26.B16, V27.B16]
-	VLD1.P 64(R4), [V28.B16, V29.B16, V30.B16, V31.B16]
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	VST1.P [V16.B16, V17.B16, V18.B16, V19.B16], 64(R5)
-	VST1.P [V20.B16, V21.B16, V22.B16, V23.B16], 64(R5)
 	ADD R1, R14, R11
 	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
 	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
@@ -448,48 +454,235 @@ tap:
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x0e614a18 // sqxtn v24.4h, v16.4s
-	WORD $0x4e614a38 // sqxtn2 v24.8h, v17.4s
-	WORD $0x0e614a59 // sqxtn v25.4h, v18.4s
-	WORD $0x4e614a79 // sqxtn2 v25.8h, v19.4s
-	WORD $0x0e614a9a // sqxtn v26.4h, v20.4s
-	WORD $0x4e614aba // sqxtn2 v26.8h, v21.4s
-	WORD $0x0e614adb // sqxtn v27.4h, v22.4s
-	WORD $0x4e614afb // sqxtn2 v27.8h, v23.4s
-	WORD $0x0e214b10 // sqxtn v16.8b, v24.8h
-	WORD $0x4e214b30 // sqxtn2 v16.16b, v25.8h
-	WORD $0x0e214b51 // sqxtn v17.8b, v26.8h
-	WORD $0x4e214b71 // sqxtn2 v17.16b, v27.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x0e614a92 // sqxtn v18.4h, v20.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
+	WORD $0x0e614ad3 // sqxtn v19.4h, v22.4s
+	WORD $0x4e614af3 // sqxtn2 v19.8h, v23.4s
+	WORD $0x0e214a10 // sqxtn v16.8b, v16.8h
+	WORD $0x4e214a30 // sqxtn2 v16.16b, v17.8h
+	WORD $0x0e214a51 // sqxtn v17.8b, v18.8h
+	WORD $0x4e214a71 // sqxtn2 v17.16b, v19.8h
 	WORD $0x4e386610 // smax v16.16b, v16.16b, v24.16b
 	WORD $0x4e386631 // smax v17.16b, v17.16b, v24.16b
 	VST1.P [V16.B16, V17.B16], 32(R11)
-	ADD R6, R4
-	ADD R7, R5
-	SUBS $3, R3
-	BGT tile
+	CMP R8, R7
+	BLO tile
 	RET
 
-// func convolveNEON(in, out *uint8, weights *int8, scale, bias *float32, cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
-TEXT ·convolveNEON(SB), NOSPLIT, $0-120
+// func convolveDot1(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+TEXT ·convolveDot1(SB), NOSPLIT, $0-80
 	MOVD in+0(FP), R0
 	MOVD out+8(FP), R1
-	MOVD cells_base+40(FP), R2
-	MOVD cells_len+48(FP), R3
-	MOVD residual+88(FP), R4
-	MOVD sums+96(FP), R5
-	MOVD residualStep+104(FP), R6
-	MOVD sumsStep+112(FP), R7
-	SUB $1, R6
-	MOVD $256, R11
-	MUL R11, R6
-	SUB $1, R7
-	MOVD $256, R11
-	MUL R11, R7
+	MOVD weights+16(FP), R2
+	MOVD scale+24(FP), R3
+	MOVD bias+32(FP), R4
+	MOVD residual+40(FP), R5
+	MOVD sums+48(FP), R6
+	MOVD tiles_base+56(FP), R7
+	MOVD tiles_len+64(FP), R8
+	ADD R8<<2, R7, R8
 
 tile:
-	MOVW.P 4(R2), R12
-	MOVW.P 4(R2), R13
+	MOVW.P 4(R7), R12
+	MOVW.P 4(R7), R9
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+
+tap:
+	LDPSW.P 8(R7), (R10, R11)
+	ADD R0, R10
+	ADD R2, R11
+	ADD R10, R12, R19
+	VLD1.P 16(R19), [V24.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98e380 // sdot v0.4s, v28.16b, v24.4b[0]
+	WORD $0x4f98e3a1 // sdot v1.4s, v29.16b, v24.4b[0]
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f98e3e3 // sdot v3.4s, v31.16b, v24.4b[0]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98e384 // sdot v4.4s, v28.16b, v24.4b[0]
+	WORD $0x4f98e3a5 // sdot v5.4s, v29.16b, v24.4b[0]
+	WORD $0x4f98e3c6 // sdot v6.4s, v30.16b, v24.4b[0]
+	WORD $0x4f98e3e7 // sdot v7.4s, v31.16b, v24.4b[0]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8e380 // sdot v0.4s, v28.16b, v24.4b[1]
+	WORD $0x4fb8e3a1 // sdot v1.4s, v29.16b, v24.4b[1]
+	WORD $0x4fb8e3c2 // sdot v2.4s, v30.16b, v24.4b[1]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8e384 // sdot v4.4s, v28.16b, v24.4b[1]
+	WORD $0x4fb8e3a5 // sdot v5.4s, v29.16b, v24.4b[1]
+	WORD $0x4fb8e3c6 // sdot v6.4s, v30.16b, v24.4b[1]
+	WORD $0x4fb8e3e7 // sdot v7.4s, v31.16b, v24.4b[1]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98eb80 // sdot v0.4s, v28.16b, v24.4b[2]
+	WORD $0x4f98eba1 // sdot v1.4s, v29.16b, v24.4b[2]
+	WORD $0x4f98ebc2 // sdot v2.4s, v30.16b, v24.4b[2]
+	WORD $0x4f98ebe3 // sdot v3.4s, v31.16b, v24.4b[2]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98eb84 // sdot v4.4s, v28.16b, v24.4b[2]
+	WORD $0x4f98eba5 // sdot v5.4s, v29.16b, v24.4b[2]
+	WORD $0x4f98ebc6 // sdot v6.4s, v30.16b, v24.4b[2]
+	WORD $0x4f98ebe7 // sdot v7.4s, v31.16b, v24.4b[2]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8eb80 // sdot v0.4s, v28.16b, v24.4b[3]
+	WORD $0x4fb8eba1 // sdot v1.4s, v29.16b, v24.4b[3]
+	WORD $0x4fb8ebc2 // sdot v2.4s, v30.16b, v24.4b[3]
+	WORD $0x4fb8ebe3 // sdot v3.4s, v31.16b, v24.4b[3]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8eb84 // sdot v4.4s, v28.16b, v24.4b[3]
+	WORD $0x4fb8eba5 // sdot v5.4s, v29.16b, v24.4b[3]
+	WORD $0x4fb8ebc6 // sdot v6.4s, v30.16b, v24.4b[3]
+	WORD $0x4fb8ebe7 // sdot v7.4s, v31.16b, v24.4b[3]
+	VLD1.P 16(R19), [V24.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98e380 // sdot v0.4s, v28.16b, v24.4b[0]
+	WORD $0x4f98e3a1 // sdot v1.4s, v29.16b, v24.4b[0]
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f98e3e3 // sdot v3.4s, v31.16b, v24.4b[0]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98e384 // sdot v4.4s, v28.16b, v24.4b[0]
+	WORD $0x4f98e3a5 // sdot v5.4s, v29.16b, v24.4b[0]
+	WORD $0x4f98e3c6 // sdot v6.4s, v30.16b, v24.4b[0]
+	WORD $0x4f98e3e7 // sdot v7.4s, v31.16b, v24.4b[0]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8e380 // sdot v0.4s, v28.16b, v24.4b[1]
+	WORD $0x4fb8e3a1 // sdot v1.4s, v29.16b, v24.4b[1]
+	WORD $0x4fb8e3c2 // sdot v2.4s, v30.16b, v24.4b[1]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8e384 // sdot v4.4s, v28.16b, v24.4b[1]
+	WORD $0x4fb8e3a5 // sdot v5.4s, v29.16b, v24.4b[1]
+	WORD $0x4fb8e3c6 // sdot v6.4s, v30.16b, v24.4b[1]
+	WORD $0x4fb8e3e7 // sdot v7.4s, v31.16b, v24.4b[1]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98eb80 // sdot v0.4s, v28.16b, v24.4b[2]
+	WORD $0x4f98eba1 // sdot v1.4s, v29.16b, v24.4b[2]
+	WORD $0x4f98ebc2 // sdot v2.4s, v30.16b, v24.4b[2]
+	WORD $0x4f98ebe3 // sdot v3.4s, v31.16b, v24.4b[2]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4f98eb84 // sdot v4.4s, v28.16b, v24.4b[2]
+	WORD $0x4f98eba5 // sdot v5.4s, v29.16b, v24.4b[2]
+	WORD $0x4f98ebc6 // sdot v6.4s, v30.16b, v24.4b[2]
+	WORD $0x4f98ebe7 // sdot v7.4s, v31.16b, v24.4b[2]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8eb80 // sdot v0.4s, v28.16b, v24.4b[3]
+	WORD $0x4fb8eba1 // sdot v1.4s, v29.16b, v24.4b[3]
+	WORD $0x4fb8ebc2 // sdot v2.4s, v30.16b, v24.4b[3]
+	WORD $0x4fb8ebe3 // sdot v3.4s, v31.16b, v24.4b[3]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4fb8eb84 // sdot v4.4s, v28.16b, v24.4b[3]
+	WORD $0x4fb8eba5 // sdot v5.4s, v29.16b, v24.4b[3]
+	WORD $0x4fb8ebc6 // sdot v6.4s, v30.16b, v24.4b[3]
+	WORD $0x4fb8ebe7 // sdot v7.4s, v31.16b, v24.4b[3]
+	SUBS $1, R9
+	BGT tap
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	MOVD R3, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	MOVD R4, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	CBZ R5, store
+	ADD R12<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+
+store:
+	CBZ R6, narrow
+	ADD R12<<2, R6, R11
+	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R11)
+	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
+
+narrow:
+	WORD $0x6f00e418 // movi v24.2d, #0
+	ADD R1, R12, R11
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
+	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
+	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
+	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
+	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
+	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
+	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	VST1.P [V0.B16, V1.B16], 32(R11)
+	CMP R8, R7
+	BLO tile
+	RET
+
+// func convolveNEON2(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+TEXT ·convolveNEON2(SB), NOSPLIT, $0-80
+	MOVD in+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD weights+16(FP), R2
+	MOVD scale+24(FP), R3
+	MOVD bias+32(FP), R4
+	MOVD residual+40(FP), R5
+	MOVD sums+48(FP), R6
+	MOVD tiles_base+56(FP), R7
+	MOVD tiles_len+64(FP), R8
+	ADD R8<<2, R7, R8
+
+tile:
+	MOVW.P 4(R7), R12
+	MOVW.P 4(R7), R13
+	MOVW.P 4(R7), R9
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -506,17 +699,15 @@ tile:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6f00e40f // movi v15.2d, #0
-	MOVD weights+16(FP), R8
-	MOVD taps_base+64(FP), R9
-	MOVD taps_len+72(FP), R10
 
 tap:
-	MOVW.P 4(R9), R11
-	ADD R0, R11
-	ADD R11, R12, R19
-	ADD R11, R13, R20
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	LDPSW.P 8(R7), (R10, R11)
+	ADD R0, R10
+	ADD R2, R11
+	ADD R10, R12, R19
+	ADD R10, R13, R20
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -567,8 +758,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -619,8 +810,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -671,8 +862,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -723,8 +914,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -775,8 +966,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -827,8 +1018,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -879,8 +1070,8 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	VLD1.P 64(R8), [V20.B16, V21.B16, V22.B16, V23.B16]
-	VLD1.P 64(R8), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD2R.P 4(R19), [V16.H8, V17.H8]
 	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
 	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
@@ -931,7 +1122,7 @@ tap:
 	WORD $0x4e606bad // sadalp v13.4s, v29.8h
 	WORD $0x4e606bce // sadalp v14.4s, v30.8h
 	WORD $0x4e606bef // sadalp v15.4s, v31.8h
-	SUBS $1, R10
+	SUBS $1, R9
 	BGT tap
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -949,7 +1140,7 @@ tap:
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	MOVD scale+24(FP), R11
+	MOVD R3, R11
 	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
@@ -968,7 +1159,7 @@ tap:
 	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
 	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
 	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	MOVD bias+32(FP), R11
+	MOVD R4, R11
 	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
 	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
@@ -987,8 +1178,10 @@ tap:
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	VLD1.P 64(R4), [V24.B16, V25.B16, V26.B16, V27.B16]
-	VLD1.P 64(R4), [V28.B16, V29.B16, V30.B16, V31.B16]
+	CBZ R5, store
+	ADD R12<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
@@ -997,8 +1190,29 @@ tap:
 	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R5)
-	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R5)
+	ADD R13<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+
+store:
+	CBZ R6, narrow
+	ADD R12<<2, R6, R11
+	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R11)
+	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
+	ADD R13<<2, R6, R11
+	VST1.P [V8.B16, V9.B16, V10.B16, V11.B16], 64(R11)
+	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R11)
+
+narrow:
+	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
@@ -1008,34 +1222,21 @@ tap:
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614818 // sqxtn v24.4h, v0.4s
-	WORD $0x4e614838 // sqxtn2 v24.8h, v1.4s
-	WORD $0x0e614859 // sqxtn v25.4h, v2.4s
-	WORD $0x4e614879 // sqxtn2 v25.8h, v3.4s
-	WORD $0x0e61489a // sqxtn v26.4h, v4.4s
-	WORD $0x4e6148ba // sqxtn2 v26.8h, v5.4s
-	WORD $0x0e6148db // sqxtn v27.4h, v6.4s
-	WORD $0x4e6148fb // sqxtn2 v27.8h, v7.4s
-	WORD $0x0e214b00 // sqxtn v0.8b, v24.8h
-	WORD $0x4e214b20 // sqxtn2 v0.16b, v25.8h
-	WORD $0x0e214b41 // sqxtn v1.8b, v26.8h
-	WORD $0x4e214b61 // sqxtn2 v1.16b, v27.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
+	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
+	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
+	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
+	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
 	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
 	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
 	VST1.P [V0.B16, V1.B16], 32(R11)
-	VLD1.P 64(R4), [V24.B16, V25.B16, V26.B16, V27.B16]
-	VLD1.P 64(R4), [V28.B16, V29.B16, V30.B16, V31.B16]
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	VST1.P [V8.B16, V9.B16, V10.B16, V11.B16], 64(R5)
-	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R5)
 	ADD R1, R13, R11
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
@@ -1045,26 +1246,350 @@ tap:
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
 	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614918 // sqxtn v24.4h, v8.4s
-	WORD $0x4e614938 // sqxtn2 v24.8h, v9.4s
-	WORD $0x0e614959 // sqxtn v25.4h, v10.4s
-	WORD $0x4e614979 // sqxtn2 v25.8h, v11.4s
-	WORD $0x0e61499a // sqxtn v26.4h, v12.4s
-	WORD $0x4e6149ba // sqxtn2 v26.8h, v13.4s
-	WORD $0x0e6149db // sqxtn v27.4h, v14.4s
-	WORD $0x4e6149fb // sqxtn2 v27.8h, v15.4s
-	WORD $0x0e214b08 // sqxtn v8.8b, v24.8h
-	WORD $0x4e214b28 // sqxtn2 v8.16b, v25.8h
-	WORD $0x0e214b49 // sqxtn v9.8b, v26.8h
-	WORD $0x4e214b69 // sqxtn2 v9.16b, v27.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
+	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
+	WORD $0x0e614949 // sqxtn v9.4h, v10.4s
+	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
+	WORD $0x0e61498a // sqxtn v10.4h, v12.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
+	WORD $0x0e6149cb // sqxtn v11.4h, v14.4s
+	WORD $0x4e6149eb // sqxtn2 v11.8h, v15.4s
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
+	WORD $0x4e214969 // sqxtn2 v9.16b, v11.8h
 	WORD $0x4e386508 // smax v8.16b, v8.16b, v24.16b
 	WORD $0x4e386529 // smax v9.16b, v9.16b, v24.16b
 	VST1.P [V8.B16, V9.B16], 32(R11)
-	ADD R6, R4
-	ADD R7, R5
-	SUBS $2, R3
-	BGT tile
+	CMP R8, R7
+	BLO tile
+	RET
+
+// func convolveNEON1(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+TEXT ·convolveNEON1(SB), NOSPLIT, $0-80
+	MOVD in+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD weights+16(FP), R2
+	MOVD scale+24(FP), R3
+	MOVD bias+32(FP), R4
+	MOVD residual+40(FP), R5
+	MOVD sums+48(FP), R6
+	MOVD tiles_base+56(FP), R7
+	MOVD tiles_len+64(FP), R8
+	ADD R8<<2, R7, R8
+
+tile:
+	MOVW.P 4(R7), R12
+	MOVW.P 4(R7), R9
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+
+tap:
+	LDPSW.P 8(R7), (R10, R11)
+	ADD R0, R10
+	ADD R2, R11
+	ADD R10, R12, R19
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	VLD1.P 64(R11), [V20.B16, V21.B16, V22.B16, V23.B16]
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD2R.P 4(R19), [V16.H8, V17.H8]
+	WORD $0x0e30c29c // smull v28.8h, v20.8b, v16.8b
+	WORD $0x4e30c29d // smull2 v29.8h, v20.16b, v16.16b
+	WORD $0x0e30c2be // smull v30.8h, v21.8b, v16.8b
+	WORD $0x4e30c2bf // smull2 v31.8h, v21.16b, v16.16b
+	WORD $0x0e31831c // smlal v28.8h, v24.8b, v17.8b
+	WORD $0x4e31831d // smlal2 v29.8h, v24.16b, v17.16b
+	WORD $0x0e31833e // smlal v30.8h, v25.8b, v17.8b
+	WORD $0x4e31833f // smlal2 v31.8h, v25.16b, v17.16b
+	WORD $0x4e606b80 // sadalp v0.4s, v28.8h
+	WORD $0x4e606ba1 // sadalp v1.4s, v29.8h
+	WORD $0x4e606bc2 // sadalp v2.4s, v30.8h
+	WORD $0x4e606be3 // sadalp v3.4s, v31.8h
+	WORD $0x0e30c2dc // smull v28.8h, v22.8b, v16.8b
+	WORD $0x4e30c2dd // smull2 v29.8h, v22.16b, v16.16b
+	WORD $0x0e30c2fe // smull v30.8h, v23.8b, v16.8b
+	WORD $0x4e30c2ff // smull2 v31.8h, v23.16b, v16.16b
+	WORD $0x0e31835c // smlal v28.8h, v26.8b, v17.8b
+	WORD $0x4e31835d // smlal2 v29.8h, v26.16b, v17.16b
+	WORD $0x0e31837e // smlal v30.8h, v27.8b, v17.8b
+	WORD $0x4e31837f // smlal2 v31.8h, v27.16b, v17.16b
+	WORD $0x4e606b84 // sadalp v4.4s, v28.8h
+	WORD $0x4e606ba5 // sadalp v5.4s, v29.8h
+	WORD $0x4e606bc6 // sadalp v6.4s, v30.8h
+	WORD $0x4e606be7 // sadalp v7.4s, v31.8h
+	SUBS $1, R9
+	BGT tap
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	MOVD R3, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	MOVD R4, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	CBZ R5, store
+	ADD R12<<2, R5, R11
+	VLD1.P 64(R11), [V24.B16, V25.B16, V26.B16, V27.B16]
+	VLD1.P 64(R11), [V28.B16, V29.B16, V30.B16, V31.B16]
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+
+store:
+	CBZ R6, narrow
+	ADD R12<<2, R6, R11
+	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R11)
+	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
+
+narrow:
+	WORD $0x6f00e418 // movi v24.2d, #0
+	ADD R1, R12, R11
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
+	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
+	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
+	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
+	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
+	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
+	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	VST1.P [V0.B16, V1.B16], 32(R11)
+	CMP R8, R7
+	BLO tile
 	RET
 
 // func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)

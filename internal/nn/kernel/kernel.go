@@ -13,9 +13,8 @@ import (
 //go:generate go run -C ../../../asm ./neon -pkg kernel -out ../internal/nn/kernel/generated_arm64
 
 const (
-	// Chunk is the number of channels, and Tile of cells, that kernels take at once.
+	// Chunk is the number of channels that kernels take at once.
 	Chunk = 32
-	Tile  = 6
 
 	// Full is the largest activation. Staying below 128 keeps AVX2's 16-bit
 	// sums from saturating, and lets Arm read activations as signed.
@@ -67,13 +66,10 @@ type Filter func(c *Convolution)
 //
 // and stores sum in Sums, and its floor within 0..Full in Out.
 type Convolution struct {
+	Plan        *Plan
 	In, Out     []uint8
 	Scale, Bias *[Chunk]float32
-	// Cells has each cell's byte offset in In and Out, padded to whole tiles.
-	// Taps has the offset from there of each chunk of inputs.
-	Cells, Taps []int32
-	// Residual and Sums hold one chunk for each of Cells. If one of them is a
-	// single tile, it serves for every tile.
+	// Residual and Sums are laid out like Out. They may be the same, and either may be nil.
 	Residual, Sums []float32
 }
 

@@ -7,13 +7,16 @@ import (
 )
 
 func vectorKernels() []*Kernel {
+	vnni := convolver{4, []int{6, 3, 1}, []convolveFunc{convolveVNNI6, convolveVNNI3, convolveVNNI1}}
+	light := convolver{4, []int{6, 3, 1}, []convolveFunc{convolveLight6, convolveLight3, convolveLight1}}
+	heavy := convolver{4, []int{3, 1}, []convolveFunc{convolveHeavy3, convolveHeavy1}}
 	return []*Kernel{
-		vectorKernel(isa.AVX512VNNI, func(weights []int8) Filter { return convolveFunc(convolveVNNI).filter(weights, 4) }),
+		vectorKernel(isa.AVX512VNNI, vnni.filter),
 		vectorKernel(isa.AVX2, func(weights []int8) Filter {
 			if IsLight(weights) {
-				return convolveFunc(convolveLightAVX2).filter(weights, 4)
+				return light.filter(weights)
 			}
-			return convolveFunc(convolveAVX2).filter(weights, 4)
+			return heavy.filter(weights)
 		}),
 	}
 }

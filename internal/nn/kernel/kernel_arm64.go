@@ -5,8 +5,7 @@ package kernel
 import "hexane/internal/support/isa"
 
 func vectorKernels() []*Kernel {
-	return []*Kernel{
-		vectorKernel(isa.NEONDot, func(weights []int8) Filter { return convolveFunc(convolveDot).filter(weights, 4) }),
-		vectorKernel(isa.NEON, func(weights []int8) Filter { return convolveFunc(convolveNEON).filter(weights, 2) }),
-	}
+	dot := convolver{4, []int{3, 1}, []convolveFunc{convolveDot3, convolveDot1}}
+	pairs := convolver{2, []int{2, 1}, []convolveFunc{convolveNEON2, convolveNEON1}}
+	return []*Kernel{vectorKernel(isa.NEONDot, dot.filter), vectorKernel(isa.NEON, pairs.filter)}
 }

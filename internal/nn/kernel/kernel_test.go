@@ -15,25 +15,30 @@ func TestKernelsAgreeAtTheLimitOfLightWeights(t *testing.T) {
 		usual, last int8
 		light       bool
 	}{{16, 18, true}, {16, 19, false}, {-16, -18, true}, {-16, -19, false}, {127, 127, false}, {-128, -128, false}} {
-		weights := slices.Repeat([]int8{test.usual}, Chunk*Chunk)
-		weights[len(weights)-1] = test.last
+		weights := slices.Repeat([]int8{test.usual}, Chunk*reach*Chunk)
+		weights[(Chunk-1)*reach*Chunk+Chunk-1] = test.last
 		if IsLight(weights) != test.light {
 			t.Fatalf("%+v: light is %v", test, !test.light)
 		}
 		want := slices.Repeat([]float32{Full * Chunk * float32(test.usual)}, Chunk)
 		want[Chunk-1] += Full * float32(test.last-test.usual)
 		for _, k := range Usable() {
-			sums := make([]float32, Tile*Chunk)
+			in, sums := make([]uint8, 9*Chunk), make([]float32, 9*Chunk)
+			copy(in[4*Chunk:], slices.Repeat([]uint8{Full}, Chunk))
 			k.Filter(weights)(&Convolution{
-				In: slices.Repeat([]uint8{Full}, Chunk), Out: make([]uint8, Chunk),
+				Plan: NewPlan([]int32{4}, aroundIn(3), Chunk, Chunk), In: in, Out: make([]uint8, len(in)), Sums: sums,
 				Scale: (*[Chunk]float32)(slices.Repeat([]float32{1}, Chunk)), Bias: new([Chunk]float32),
-				Cells: make([]int32, Tile), Taps: []int32{0}, Residual: make([]float32, Tile*Chunk), Sums: sums,
 			})
+			sums = sums[4*Chunk:]
 			if !slices.Equal(sums[:Chunk], want) {
 				t.Errorf("%+v: %s sums to %v, want %v", test, k.Set, sums[:Chunk], want)
 			}
 		}
 	}
+}
+
+func aroundIn(stride int32) [6]int32 {
+	return [6]int32{1, stride, stride - 1, -1, -stride, 1 - stride}
 }
 
 func randomOf[T any](n int, next func() T) []T {
@@ -47,7 +52,7 @@ func randomOf[T any](n int, next func() T) []T {
 // agree fails unless every kernel gives what the Go one does, bit for bit. Each
 // call of run gets the same random numbers.
 func agree(t *testing.T, run func(k *Kernel, random *rand.Rand) []any) {
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		results := func(k *Kernel) (bits []byte) {
 			for _, result := range run(k, rand.New(rand.NewPCG(seed, 1))) {
 				var err error
@@ -68,27 +73,28 @@ func agree(t *testing.T, run func(k *Kernel, random *rand.Rand) []any) {
 
 func TestConvolutionsAgree(t *testing.T) {
 	agree(t, func(k *Kernel, random *rand.Rand) []any {
-		chunks, cells := 1+random.IntN(2), Tile*(1+random.IntN(3))
-		stride, limit := int32(chunks*Chunk), []int{8, 16, 128}[random.IntN(3)]
-		floats := func(n int, size float32) []float32 {
-			return randomOf(n, func() float32 { return (random.Float32() - 0.5) * size })
+		columns, rows, channels := 3+random.Int32N(10), 3+random.Int32N(4), Chunk*(1+random.IntN(2))
+		size, limit := int(columns*rows)*channels, []int{8, 16, 128}[random.IntN(3)]
+		floats := func(n int, width float32) []float32 {
+			return randomOf(n, func() float32 { return (random.Float32() - 0.5) * width })
 		}
 		c := &Convolution{
-			In:  randomOf((cells+2)*int(stride), func() uint8 { return uint8(min(max(random.IntN(300)-100, 0), Full)) }),
-			Out: make([]uint8, (cells+2)*int(stride)),
+			In: make([]uint8, size), Out: make([]uint8, size), Bias: (*[Chunk]float32)(floats(Chunk, 50)),
 			// The larger scale takes sums past what 32 bits hold.
-			Scale: (*[Chunk]float32)(floats(Chunk, []float32{0.02, 0.02, 1e6}[random.IntN(3)])), Bias: (*[Chunk]float32)(floats(Chunk, 50)),
-			Taps:     randomOf(7*chunks, func() int32 { return random.Int32N(3*int32(chunks))*Chunk - stride }),
-			Residual: floats(cells*Chunk, 100), Sums: make([]float32, cells*Chunk),
+			Scale: (*[Chunk]float32)(floats(Chunk, []float32{0.02, 0.02, 1e6}[random.IntN(3)])),
 		}
-		for i := range int32(cells) {
-			c.Cells = append(c.Cells, (i+1)*stride)
+		var points []int32
+		for point := columns + 1; point < columns*(rows-1); point++ {
+			if x := point % columns; x > 0 && x < columns-1 && (points == nil || random.IntN(30) > 0) {
+				points = append(points, point)
+				copy(c.In[int(point)*channels:], randomOf(channels, func() uint8 { return uint8(min(max(random.IntN(300)-100, 0), Full)) }))
+			}
 		}
-		if random.IntN(2) == 0 {
-			c.Sums = c.Residual
-		}
-		k.Filter(randomOf(len(c.Taps)*Chunk*Chunk, func() int8 { return int8(random.IntN(2*limit) - limit) }))(c)
-		return []any{c.Out, c.Sums}
+		c.Plan = NewPlan(points, aroundIn(columns), channels, Chunk*(1+random.IntN(channels/Chunk)))
+		buffers := [][]float32{nil, floats(size, 100), floats(size, 100)}
+		c.Residual, c.Sums = buffers[random.IntN(2)], buffers[random.IntN(3)]
+		k.Filter(randomOf(len(c.Plan.taps)*Chunk*Chunk, func() int8 { return int8(random.IntN(2*limit) - limit) }))(c)
+		return []any{c.Out, buffers[1], buffers[2]}
 	})
 }
 
@@ -114,7 +120,7 @@ func TestFloodsAgree(t *testing.T) {
 			reached[random.IntN(side*side)][random.IntN(Floods)][random.IntN(len(Lanes{}))] = math.MaxUint64
 		}
 		reached[2*side+2] = [Floods]Lanes(slices.Repeat([]Lanes{Lanes(slices.Repeat([]uint64{math.MaxUint64}, 4))}, Floods))
-		around := [6]int32{1, side, side - 1, -1, -side, 1 - side}
+		around := aroundIn(side)
 		points := randomOf(20, func() int32 { return (1+random.Int32N(side-2))*side + 1 + random.Int32N(side-2) })
 		grew := randomOf(12, func() bool { return k.Sweep(reached, ours, points, (*[3]int32)(around[3*random.IntN(2):])) })
 		tallies := make([]Tally, len(points))

@@ -2,7 +2,11 @@
 
 package kernel
 
-import "hexane/internal/support/isa"
+import (
+	"unsafe"
+
+	"hexane/internal/support/isa"
+)
 
 // The functions without bodies are those of the module that asm/wasm writes,
 // which works in this program's memory. The host has to link the two.
@@ -22,8 +26,12 @@ func filterWasm(weights []int8) Filter {
 			widened = Aligned[int16](len(c.In))
 		}
 		widen(&widened[0], &c.In[0], length(c.In))
-		convolve(&widened[0], &c.Out[0], &packed[0], c.Scale, c.Bias, &c.Cells[0], length(c.Cells), &c.Taps[0], length(c.Taps),
-			&c.Residual[0], &c.Sums[0], int32(c.step(c.Residual)), int32(c.step(c.Sums)))
+		for i, tiles := range c.Plan.tiles([]int{2, 1}) {
+			if len(tiles) > 0 {
+				[...]convolveFunc{convolve2, convolve1}[i](&widened[0], &c.Out[0], &packed[0], &packed[half], c.Scale, c.Bias,
+					unsafe.SliceData(c.Residual), unsafe.SliceData(c.Sums), &tiles[0], length(tiles))
+			}
+		}
 	}
 }
 
@@ -48,9 +56,13 @@ func countVector(tallies *uint16, reached *uint64, points []int32, around *int32
 //go:wasmimport kernels widen
 func widen(to *int16, from *uint8, length int32)
 
-//go:wasmimport kernels convolve
-func convolve(in *int16, out *uint8, weights *int16, scale, bias *[Chunk]float32, cells *int32, cellCount int32,
-	taps *int32, tapCount int32, residual, sums *float32, residualStep, sumsStep int32)
+type convolveFunc func(in *int16, out *uint8, low, high *int16, scale, bias *[Chunk]float32, residual, sums *float32, tiles *int32, length int32)
+
+//go:wasmimport kernels convolve2
+func convolve2(in *int16, out *uint8, low, high *int16, scale, bias *[Chunk]float32, residual, sums *float32, tiles *int32, length int32)
+
+//go:wasmimport kernels convolve1
+func convolve1(in *int16, out *uint8, low, high *int16, scale, bias *[Chunk]float32, residual, sums *float32, tiles *int32, length int32)
 
 //go:wasmimport kernels pool
 func pool(sums *[Chunk]uint32, most *[Chunk]uint8, in *uint8, cells *int32, cellCount int32)

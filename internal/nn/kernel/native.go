@@ -2,15 +2,28 @@
 
 package kernel
 
-type convolveFunc func(in, out *uint8, weights *int8, scale, bias *float32,
-	cells, taps []int32, residual, sums *float32, residualStep, sumsStep int)
+import "unsafe"
 
-// filter binds weights to a convolution that takes its inputs in groups of so many.
-func (convolve convolveFunc) filter(weights []int8, group int) Filter {
+type convolveFunc func(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
+
+// convolver is a convolution in assembly.
+type convolver struct {
+	// group is the number of inputs whose weights lie together.
+	group int
+	// There is a function for each size of tile.
+	sizes     []int
+	functions []convolveFunc
+}
+
+func (v convolver) filter(weights []int8) Filter {
 	packed := Aligned[int8](len(weights))
-	inGroups(packed, weights, Chunk, group)
+	inGroups(packed, weights, Chunk, v.group)
 	return func(c *Convolution) {
-		convolve(&c.In[0], &c.Out[0], &packed[0], &c.Scale[0], &c.Bias[0],
-			c.Cells, c.Taps, &c.Residual[0], &c.Sums[0], c.step(c.Residual), c.step(c.Sums))
+		for i, tiles := range c.Plan.tiles(v.sizes) {
+			if len(tiles) > 0 {
+				v.functions[i](&c.In[0], &c.Out[0], &packed[0], &c.Scale[0], &c.Bias[0],
+					unsafe.SliceData(c.Residual), unsafe.SliceData(c.Sums), tiles)
+			}
+		}
 	}
 }

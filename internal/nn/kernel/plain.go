@@ -27,9 +27,9 @@ func filterGo(weights []int8) Filter {
 }
 
 func convolveGo(c *Convolution, weights []triples) {
-	for i, cell := range c.Cells {
+	for _, cell := range c.Plan.cells {
 		var totals [len(triples{}) * 3]int32
-		for t, tap := range c.Taps {
+		for t, tap := range c.Plan.taps {
 			sums := sumTap((*[Chunk]uint8)(c.In[cell+tap:]), (*[Chunk]triples)(weights[t*Chunk:]))
 			for j, word := range &sums {
 				// The offset makes each field positive, so that none borrows from the next.
@@ -40,11 +40,15 @@ func convolveGo(c *Convolution, weights []triples) {
 				totals[3*j+2] += int32(word >> (2 * fieldBits))
 			}
 		}
-		residual, sums := c.Residual[i*Chunk%len(c.Residual):], c.Sums[i*Chunk%len(c.Sums):]
 		for o, total := range totals[:Chunk] {
 			// The conversion stops the compiler from fusing, which rounds differently.
-			sum := float32(float32(total)*c.Scale[o]) + c.Bias[o] + residual[o]
-			sums[o] = sum
+			sum := float32(float32(total)*c.Scale[o]) + c.Bias[o]
+			if c.Residual != nil {
+				sum += c.Residual[int(cell)+o]
+			}
+			if c.Sums != nil {
+				c.Sums[int(cell)+o] = sum
+			}
 			c.Out[int(cell)+o] = uint8(min(max(sum, 0), Full))
 		}
 	}

@@ -31,12 +31,3 @@ func inGroups[T int8 | int16](packed []T, weights []int8, outputs, group int) {
 		packed[(input/group*outputs+output)*group+input%group] = T(weight)
 	}
 }
-
-// step is 1 if a buffer has a place for each cell, and 0 if it is a single
-// tile to be used again and again.
-func (c *Convolution) step(buffer []float32) int {
-	if len(buffer) >= len(c.Cells)*Chunk {
-		return 1
-	}
-	return 0
-}
