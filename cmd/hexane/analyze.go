@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +34,8 @@ func newAnalyzeCommand() *cobra.Command {
 		Short:      "Show the best moves in a position, with win rates and lines",
 		Long: "Analyze searches the position at the end of each game, or the empty board, and\n" +
 			"shows the best moves. On a terminal the table updates as the search goes on,\n" +
-			"and Ctrl-C ends it with what is known.\n\n" + positionHelp,
+			"and Ctrl-C ends it with what is known.\n\n" + positionHelp + "\n\n" +
+			"A program can keep 'analyze - --json' open: each line gets its answer at once.",
 		Example: `  hexane analyze 'a3 f6 e7' --move-time 10s
   hexane analyze game.sgf --at 20 --moves d4,e5
   hexane analyze 'https://hexworld.org/board/#13c1,a4:sd10' --svg heat.svg
@@ -63,11 +65,12 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	searcher := search.New(options)
 	out := newResults(cmd, c.json)
-	return c.positions.each(cmd, args, &c.engine.boardFlags, func(game inputGame) (err error) {
+	analyze := func(game inputGame) (err error) {
 		if c.svg != "" && game.batch {
 			return errOnePicture
 		}
 		limits := c.engine.limits()
+		limits.SettleAll = true
 		if limits.Moves, err = parseNamedMoves(game.position, c.moves); err != nil {
 			return fmt.Errorf("--moves: %w", err)
 		}
@@ -89,7 +92,11 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		return atomicfile.Write(c.svg, []byte(shown.SVG()))
-	})
+	}
+	if c.json && slices.Equal(args, []string{"-"}) && !c.positions.wrapped && c.svg == "" {
+		return c.eachOnStdin(cmd, analyze)
+	}
+	return c.positions.each(cmd, args, &c.engine.boardFlags, analyze)
 }
 
 var errOnePicture = usagef("a picture holds one position, and the input has several")
