@@ -139,7 +139,8 @@ func (s *session) analyse(req request, a analysis, report func(search.Result)) (
 		case <-ctx.Done():
 		}
 	}()
-	limits := search.Limits{Moves: a.moves, Interval: a.interval, Progress: func(r search.Result) { report(a.shown(r)) }}
+	limits := search.Limits{Moves: a.moves, SettleAll: true, Interval: a.interval}
+	limits.Progress = func(r search.Result) { report(a.shown(r)) }
 	result, err := s.game.Analyse(ctx, a.pos.ToPlay(), limits)
 	if err != nil {
 		return result, err

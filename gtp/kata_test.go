@@ -107,7 +107,7 @@ func TestPlayHex(t *testing.T) {
 	c.match(c.ok("genmove_debug black"), "c4")
 
 	// Five black stones decide a game, and so do five white ones.
-	for colour, wins := range map[string]bool{"black": false, "white": true} {
+	for _, colour := range []string{"black", "white"} {
 		c.ok("boardsize 9 8", strings.ReplaceAll("set_position C e4 C c6 C g3 C d3 C f6", "C", colour))
 		whiteWin, policy := c.rawNetwork()
 		sum, stones := 0.0, 0
@@ -120,7 +120,7 @@ func TestPlayHex(t *testing.T) {
 				}
 			}
 		}
-		if whiteWin > 0.5 != wins || len(policy) != 8 || len(policy[0]) != 9 || !math.IsNaN(policy[2][6]) || stones != 5 || math.Abs(sum-1) > 1e-3 {
+		if (whiteWin > 0.5) != (colour == "white") || len(policy) != 8 || len(policy[0]) != 9 || !math.IsNaN(policy[2][6]) || stones != 5 || math.Abs(sum-1) > 1e-3 {
 			t.Errorf("%s: whiteWin %v, policy %v", colour, whiteWin, policy)
 		}
 	}

@@ -137,7 +137,7 @@ func parseSeed(text string) (uint64, error) {
 // hexaneParams are named after the flags.
 func hexaneParams(v *settings) []param {
 	params := []param{
-		field("level", "list/easy/medium/hard/max", &v.Search.Level, search.ParseLevel, search.Level.String),
+		field("level", "list/"+strings.Join(game.LevelNames(), "/"), &v.Search.Level, search.ParseLevel, search.Level.String),
 		field("evaluator", "list/auto/net/playouts", &v.Search.Evaluator, search.ParseEvaluator, search.Evaluator.String),
 		v.moveTimeParam("move-time", false),
 		countParam("playouts", &v.Playouts, math.MaxInt32),

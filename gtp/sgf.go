@@ -40,6 +40,9 @@ func (s *session) loadSGF(req request) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
+	for _, warning := range r.Warnings {
+		s.log.Warn().Str("file", req.args[0]).Msg(warning)
+	}
 	s.reset(pos)
 	s.loaded = r.SGF()
 	return "", nil

@@ -4,13 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"hexane/board"
+	"hexane/internal/game"
 )
 
 // flagValues are what the shell offers for a flag of that name on any command.
 var flagValues = map[string][]string{
 	"game":               board.Games(),
 	"size":               nil,
-	"level":              {"easy", "medium", "hard", "max"},
+	"level":              game.LevelNames(),
 	"evaluator":          {"auto", "net", "playouts"},
 	"log-level":          {"debug", "info", "warn", "error"},
 	"swap-dialect":       {"auto", "mohex"},

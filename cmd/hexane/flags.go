@@ -52,7 +52,7 @@ type engineFlags struct {
 func (f *engineFlags) register(flags *pflag.FlagSet) {
 	f.flags = flags
 	f.boardFlags.register(flags)
-	flags.StringVar(&f.level, "level", "max", "strength: easy, medium, hard or max")
+	flags.StringVar(&f.level, "level", "max", fmt.Sprintf("strength: 1 to %d, easy, medium, hard or max", len(search.Ladder())))
 	flags.DurationVar(&f.moveTime, "move-time", 3*time.Second, "time for a move when no clock is set")
 	flags.IntVar(&f.playouts, "playouts", 0, "search this many playouts instead of for a time")
 	flags.IntVar(&f.threads, "threads", 0, "search threads (default: all CPUs)")

@@ -115,7 +115,7 @@ func (f *matchFlags) resolve(cmd *cobra.Command) error {
 	pairs := (s.Games + 1) / 2
 	if f.openings == "" {
 		s.Openings = match.GenerateOpenings(shape, s.Seed, f.openingStones, pairs)
-	} else if s.Openings, err = match.ReadOpenings(f.openings, shape); err != nil {
+	} else if s.Openings, err = match.ReadOpenings(f.openings, shape, func(text string) { cmd.PrintErrln("hexane:", text) }); err != nil {
 		return err
 	}
 	s.Openings = s.Openings[:min(len(s.Openings), pairs)]

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/dustin/go-humanize"
+
+	"hexane/search"
 )
 
 // MostThreads is the most search threads that a user may ask for.
@@ -18,4 +20,14 @@ func ParseMemory(text string) (int64, error) {
 		return 0, fmt.Errorf("bad size %+.24q: want at least 1MiB, such as 64MiB or 2GiB", text)
 	}
 	return int64(bytes), nil
+}
+
+// LevelNames returns the levels that a user may ask for: the numbered ones from
+// the weakest up, and then the named ones.
+func LevelNames() []string {
+	var names []string
+	for _, level := range append(search.Ladder(), search.Easy, search.Medium, search.Hard, search.Max) {
+		names = append(names, level.String())
+	}
+	return names
 }

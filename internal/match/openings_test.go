@@ -85,7 +85,7 @@ func TestReadOpenings(t *testing.T) {
 		"https://hexworld.org/board/#3c1,b1:sb2\na1 swap b2\n": "b1 swap-pieces b2|a1 swap-pieces b2",
 	} {
 		writeText(t, path, text)
-		if got, err := ReadOpenings(path, shape); strings.Join(got, "|") != want {
+		if got, err := ReadOpenings(path, shape, func(string) {}); strings.Join(got, "|") != want {
 			t.Errorf("%q gives %q, %v", text, got, err)
 		}
 	}
@@ -100,7 +100,16 @@ func TestReadOpenings(t *testing.T) {
 		"(;GM[11]SZ[3]AW[c1];B[a1])": "no set-up",
 	} {
 		writeText(t, path, text)
-		_, err := ReadOpenings(path, shape)
+		_, err := ReadOpenings(path, shape, func(string) {})
 		wantError(t, err, want)
+	}
+}
+
+func TestDoubtsAboutOpeningsAreHeard(t *testing.T) {
+	path, heard := filepath.Join(t.TempDir(), "openings"), ""
+	writeText(t, path, "(;GM[11]SZ[5];B[a1](;W[b2])(;W[a1]))")
+	got, err := ReadOpenings(path, mustShape(t, "hex", "5"), func(text string) { heard += text })
+	if err != nil || len(got) != 1 || !strings.Contains(heard, "opening 1: warning: ") {
+		t.Errorf("%v, %v, heard %q", got, err, heard)
 	}
 }

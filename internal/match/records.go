@@ -8,11 +8,12 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
+	"hexane/internal/support/plaintext"
 )
 
 // ReadOpenings returns the games in a file, in any format that package record
-// reads, as move lists.
-func ReadOpenings(path string, shape *board.Shape) ([]string, error) {
+// reads, as move lists. warn hears what the reader had doubts about.
+func ReadOpenings(path string, shape *board.Shape, warn func(string)) ([]string, error) {
 	data, err := record.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -25,6 +26,9 @@ func ReadOpenings(path string, shape *board.Shape) ([]string, error) {
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: opening %d: %w", path, len(openings)+1, err)
+		}
+		for _, warning := range game.Warnings {
+			warn(fmt.Sprintf("%s: opening %d: warning: %s", plaintext.Line(path), len(openings)+1, warning))
 		}
 		openings = append(openings, strings.Join(moves, " "))
 	}
