@@ -65,8 +65,14 @@ func (r rung) handicap() handicap {
 	return h
 }
 
-// whim is the temperature at which a level chooses among the moves that it notices.
-const whim = 0.4
+// whim is the temperature at which a level chooses among the moves that it
+// notices. It is higher at first, so that games open differently.
+func whim(pos board.Position) float64 {
+	if pos.Moves() < 4 {
+		return 1
+	}
+	return 0.4
+}
 
 // pick errs as a person does: it overlooks moves, above all those away from the
 // fight, and plays a good one among the rest. Which moves it overlooks does not
@@ -80,7 +86,7 @@ func (r rung) pick(pos board.Position, candidates []Candidate, random *rand.Rand
 				continue
 			}
 			gumbel := -math.Log(random.ExpFloat64())
-			if score := appeal(c, pos.ToPlay()) + whim*gumbel; chosen < 0 || score > highest {
+			if score := appeal(c, pos.ToPlay()) + whim(pos)*gumbel; chosen < 0 || score > highest {
 				chosen, highest = i, score
 			}
 		}

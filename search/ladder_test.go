@@ -76,7 +76,7 @@ func TestHigherLevelsWin(t *testing.T) {
 func TestWeakLevelsVaryAndASeedRepeatsThem(t *testing.T) {
 	game := func(seed uint64) uint64 {
 		s := atLevel(Ladder()[7], seed)
-		return finish(t, treetest.Position(t, "hex 7"), Limits{}, s, s).Hash()
+		return finish(t, treetest.Position(t, "hex 11"), Limits{}, s, s).Hash()
 	}
 	seen := map[uint64]bool{}
 	for seed := range uint64(8) {
