@@ -132,6 +132,7 @@ class Loop:
     def train(self, generation: int, stage: Stage) -> dict[str, Any]:
         command = [self.folder.program("batches"), f"--count={stage.steps}", f"--size={stage.batch}"]
         command += [f"--seed={generation}", f"--horizon={stage.horizon}", f"--threads={self.options.train_threads}"]
+        command += [f"--quick={stage.quick_samples}"]
         command += map(str, self.folder.all_games(generation - stage.window + 1, generation))
         seen: dict[str, list[torch.Tensor]] = {}
         for batch in streams.read_batches(command):

@@ -25,6 +25,7 @@ class Stage:
     batch: int = 128
     rate: float = 0.003
     window: int = 20  # generations of games to learn from
+    quick_samples: float = 0.0  # the share that comes from unsearched moves, and so teaches no policy
     horizon: float = 0.4  # how many moves ahead the win rate's target looks, as a share of the cells
 
     # A larger network, if it has channels. It starts as a grown copy of the small one.

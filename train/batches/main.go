@@ -21,7 +21,7 @@ import (
 type options struct {
 	count, size, threads int
 	seed                 uint64
-	horizon              float64
+	horizon, quick       float64
 }
 
 func main() {
@@ -31,6 +31,7 @@ func main() {
 	pflag.IntVar(&o.threads, "threads", 1, "batches made at once")
 	pflag.Uint64Var(&o.seed, "seed", 1, "random seed")
 	pflag.Float64Var(&o.horizon, "horizon", 0.4, "how many moves ahead the win rate looks, as a share of the cells")
+	pflag.Float64Var(&o.quick, "quick", 0, "share of samples from unsearched moves, which teach no policy")
 	pflag.Parse()
 	if err := run(pflag.Args(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "batches:", err)
@@ -47,7 +48,7 @@ func run(paths []string, o options) error {
 		return err
 	}
 	pool := newPool(games)
-	if len(pool.all) == 0 {
+	if len(pool.layouts) == 0 {
 		return errors.New("no positions to learn from")
 	}
 	// A batch depends on its number alone, so the threads change nothing.
@@ -55,9 +56,9 @@ func run(paths []string, o options) error {
 	for i := range made {
 		made[i] = make(chan []byte, 1)
 		go func() {
-			maker := newMaker(pool, o.horizon)
+			maker := &maker{pool, o, samplers{}}
 			for number := i; number < o.count; number += o.threads {
-				made[i] <- maker.draw(o.size, o.seed, number).encode()
+				made[i] <- maker.draw(number).encode()
 			}
 		}()
 	}

@@ -25,19 +25,23 @@ func (s samplers) at(p position, turned bool) *nn.Sampler {
 	return s[v]
 }
 
-// pool holds every searched position of some games.
+// pool holds every judged position of some games.
 type pool struct {
-	all      []position
-	byLayout map[nn.Layout][]position
+	// layouts has an entry for each searched position.
+	layouts         []nn.Layout
+	searched, quick map[nn.Layout][]position
 }
 
 func newPool(games []selfplay.Game) *pool {
-	p, samplers := &pool{byLayout: map[nn.Layout][]position{}}, samplers{}
+	p, samplers := &pool{searched: map[nn.Layout][]position{}, quick: map[nn.Layout][]position{}}, samplers{}
 	for i := range games {
 		for t, turn := range games[i].Turns {
-			if at := (position{&games[i], t}); len(turn.Policy) > 0 {
-				layout := samplers.at(at, false).Layout
-				p.all, p.byLayout[layout] = append(p.all, at), append(p.byLayout[layout], at)
+			at := position{&games[i], t}
+			switch layout := samplers.at(at, false).Layout; {
+			case len(turn.Policy) > 0:
+				p.layouts, p.searched[layout] = append(p.layouts, layout), append(p.searched[layout], at)
+			case turn.Judged():
+				p.quick[layout] = append(p.quick[layout], at)
 			}
 		}
 	}
@@ -53,26 +57,28 @@ type batch struct {
 // maker makes batches on one goroutine.
 type maker struct {
 	pool     *pool
-	horizon  float64
+	options  options
 	samplers samplers
 }
 
-func newMaker(p *pool, horizon float64) *maker { return &maker{p, horizon, samplers{}} }
-
 // draw picks positions of one layout, each layout as often as it has positions.
-func (m *maker) draw(size int, seed uint64, number int) batch {
-	random := rand.New(rand.NewPCG(seed, uint64(number)))
-	layout := m.samplers.at(m.pool.all[random.IntN(len(m.pool.all))], false).Layout
-	alike, places := m.pool.byLayout[layout], layout.Places()
+func (m *maker) draw(number int) batch {
+	random := rand.New(rand.NewPCG(m.options.seed, uint64(number)))
+	layout := m.pool.layouts[random.IntN(len(m.pool.layouts))]
+	size, places := m.options.size, layout.Places()
 	b := batch{
 		sizes:  []int32{int32(size), int32(layout.Rows), int32(layout.Columns), int32(layout.Cells)},
 		planes: make([]uint8, size*places*nn.Planes), targets: make([]float32, size*places*targetsPerPlace),
 	}
 	for i := range size {
+		alike := m.pool.searched[layout]
+		if quick := m.pool.quick[layout]; len(quick) > 0 && random.Float64() < m.options.quick {
+			alike = quick
+		}
 		at := alike[random.IntN(len(alike))]
 		sampler := m.samplers.at(at, random.IntN(2) == 1)
 		sampler.Encode(at.stones(), b.planes[i*places*nn.Planes:])
-		b.values = append(b.values, at.winrate(m.horizon*float64(layout.Cells)), at.winrate(shortHorizon))
+		b.values = append(b.values, at.winrate(m.options.horizon*float64(layout.Cells)), at.winrate(shortHorizon))
 		at.fillTargets(b.targets[i*places*targetsPerPlace:], sampler)
 	}
 	return b

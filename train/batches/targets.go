@@ -49,7 +49,7 @@ func (p position) fillTargets(targets []float32, sampler *nn.Sampler) {
 		if ahead >= 2 {
 			continue
 		}
-		if len(turn.Policy) == 0 { // a quick reply
+		if ahead == 1 && len(turn.Policy) == 0 { // a quick reply
 			targets[place+ahead] = 1
 		}
 		for _, share := range turn.Policy {
