@@ -72,45 +72,61 @@ func awaitPause(ctx context.Context, in io.Reader) (all io.Reader, open bool) {
 	const (
 		// A pause is counted in ticks, so that a stall of our own is not taken for one.
 		tick, pauseTicks = 20 * time.Millisecond, 5
-		// bulk is a read so large that more is likely to be on its way.
-		bulk = 4096
+		// After a read of bulk bytes more is likely to be on its way, and so much
+		// as mostAhead without a pause is a file.
+		bulk, mostAhead = 4 << 10, 8 << 20
 	)
-	chunks, readErr := make(chan []byte), error(nil)
-	go func() {
-		defer close(chunks)
-		for buffer, n := make([]byte, 64<<10), 0; readErr == nil; {
-			n, readErr = in.Read(buffer)
-			chunks <- bytes.Clone(buffer[:n])
-		}
-	}()
-	var ahead []io.Reader
-	var ticked <-chan time.Time // nil until there is a line
-	for size, ticks, more, text := 0, 0, true, true; more && !open && size <= record.MaxBytes && ctx.Err() == nil; {
-		var chunk []byte
-		select {
-		case chunk, more = <-chunks:
-			if size == 0 && len(chunk) > 0 {
-				text = chunk[0] < 0xfe // not UTF-16, which cannot be cut at newline bytes
-			}
-			ahead, size = append(ahead, bytes.NewReader(chunk)), size+len(chunk)
-			if text && (ticked == nil || len(chunk) >= bulk) && bytes.Contains(chunk, []byte("\n")) {
-				ticks, ticked = 0, time.After(tick)
-			}
-		case <-ticked:
-			ticks, ticked = ticks+1, time.After(tick)
-			open = ticks == pauseTicks
-		case <-ctx.Done():
-		}
-	}
+	// The pipe lets Ctrl-C end a wait for input, which a read of stdin would sit out.
 	rest, writer := io.Pipe()
 	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
 	go func() {
-		for chunk := range chunks {
-			_, _ = writer.Write(chunk) // fails only after Ctrl-C
-		}
-		writer.CloseWithError(readErr)
+		_, err := io.Copy(writer, in)
+		writer.CloseWithError(err)
 	}()
-	return io.MultiReader(append(ahead, rest)...), open
+
+	var ahead []byte
+	var ticked <-chan time.Time // nil until there is a line
+	chunks := readOnce(rest)
+	for ticks := 0; ticks < pauseTicks; {
+		select {
+		case chunk := <-chunks:
+			if ahead = append(ahead, chunk...); len(chunk) == 0 || len(ahead) > mostAhead || ahead[0] >= 0xfe {
+				// That first byte means UTF-16, which cannot be cut at newline bytes.
+				return io.MultiReader(bytes.NewReader(ahead), rest), false
+			}
+			if (ticked == nil || len(chunk) >= bulk) && bytes.Contains(chunk, []byte("\n")) {
+				ticks, ticked = 0, time.After(tick)
+			}
+			chunks = readOnce(rest)
+		case <-ticked:
+			ticks, ticked = ticks+1, time.After(tick)
+		}
+	}
+	return io.MultiReader(bytes.NewReader(ahead), &pendingRead{chunks: chunks}, rest), true
+}
+
+// readOnce delivers what one read brings. On an error that is nothing, and the
+// pipe gives the error again to its next reader.
+func readOnce(in *io.PipeReader) <-chan []byte {
+	chunks := make(chan []byte, 1)
+	go func() {
+		defer close(chunks)
+		chunk := make([]byte, 32<<10)
+		n, _ := in.Read(chunk)
+		chunks <- chunk[:n]
+	}()
+	return chunks
+}
+
+// pendingRead reads the result of a readOnce that is still waiting.
+type pendingRead struct {
+	chunks  <-chan []byte
+	arrived bytes.Buffer
+}
+
+func (r *pendingRead) Read(p []byte) (int, error) {
+	r.arrived.Write(<-r.chunks)
+	return r.arrived.Read(p)
 }
 
 // questionSplitter cuts input into lines, but keeps an SGF game in one piece.
