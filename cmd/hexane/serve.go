@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"hexane/internal/game"
+	"hexane/internal/support/memory"
 	"hexane/internal/ui/web"
 	"hexane/search"
 )
@@ -23,8 +23,8 @@ func init() { subcommands = append(subcommands, newServeCommand) }
 
 const (
 	mostSearches = 256
-	// serverOverhead is the memory that the server may use besides --memory.
-	serverOverhead = 48 << 20
+	// serverOverhead is the memory for connections and requests, which other commands do not need.
+	serverOverhead = 16 << 20
 )
 
 type serveFlags struct {
@@ -92,8 +92,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if options.Public {
 		options.Log.Warn().Msgf("anyone who can reach %s can use the engine", bound)
 	}
-	// Left to itself, the collector lets dropped trees pile up to the size of the live ones.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1)-serverOverhead, options.Engine.Search.Memory) + serverOverhead)
+	memory.LimitProcess(options.Engine.Search.Memory + serverOverhead)
 	fmt.Fprintln(cmd.OutOrStdout(), url)
 	if term.IsTerminal(int(os.Stdout.Fd())) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Open that address to play. Ctrl-C stops the server.")

@@ -36,9 +36,6 @@ func ParseDialect(name string) (Dialect, error) {
 	return Auto, fmt.Errorf("unknown swap dialect %+.24q: want auto or mohex", name)
 }
 
-// SwapFor returns shape.SwapMove().
-func SwapFor(shape *board.Shape) board.Move { return shape.SwapMove() }
-
 // Swap returns the swap as the engine names it, on this board and in this dialect.
 func (g *Game) Swap() board.Move {
 	if g.settings.Dialect == MoHex {

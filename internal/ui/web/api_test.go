@@ -14,6 +14,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
+	"hexane/internal/record"
 	"hexane/search"
 )
 
@@ -177,4 +178,44 @@ func TestImportAndSGF(t *testing.T) {
 			t.Errorf("through SGF, %s became %s", imported, again)
 		}
 	}
+}
+
+func TestARecordComesBackWhole(t *testing.T) {
+	s := testServer(Options{})
+	sgf := `(;GM[11]SZ[5]PB[` + strings.Repeat("long ", 30) + `]XY[1][2]AB[a1]PL[W]C[root];W[c3]LB[a1:x];C[alone];AE[a1]B[d2]PL[B]
+		(;B[e1]C[one];W[forfeit])(;B[e1]C[two])(;C[a remark])(;;B[b4]C[` + strings.Repeat("é\n", mostFileBytes/4) + `]))`
+	rec, err := record.Parse([]byte(sgf), record.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := call(t, s, "POST /api/sgf", call(t, s, "POST /api/import", sgf)); got != rec.SGF() {
+		t.Errorf("got\n%.400s, want\n%.400s", got, rec.SGF())
+	}
+}
+
+// A client of the first release sends back what it imported, with other moves and names.
+func TestSGFWithNodesThatNoLongerFit(t *testing.T) {
+	const nodes = `"nodes":[{"steps":1,"properties":[{"name":"PB","values":["Ada"]}]},{"steps":2},{"steps":1}]`
+	for request, want := range map[string]string{
+		`{"players":{"black":"Bo"},"moves":["ab:a1"],` + nodes + `}`: "AB[a1]PB[Bo])",
+		`{"moves":["ab:a1","b1","c1","d1","e1"],` + nodes + `}`:      "AB[a1]PB[Ada];B[b1];W[c1];B[d1];W[e1])",
+		`{"moves":["b1"],` + nodes + `}`:                             "PB[Ada];B[b1])",
+		`{"players":{"white":"Bo"},"moves":["ab:a1","b1"]}`:          "PW[Bo];AB[a1];B[b1])",
+	} {
+		if got := strings.ReplaceAll(call(t, testServer(Options{}), "POST /api/sgf", request), "\n", ""); !strings.HasSuffix(got, want) {
+			t.Errorf("%s gave %s, want it to end in %s", request, got, want)
+		}
+	}
+}
+
+func TestGamesOfAFile(t *testing.T) {
+	const file = `(;GM[11]SZ[5];B[a1];W[a1])(;GM[11]SZ[4]PB[Ada]RE[B+]EV[cup];B[a1];W[b2])`
+	s := testServer(Options{})
+	games := decode[struct{ Games []json.RawMessage }](t, call(t, s, "POST /api/games", file)).Games
+	if len(games) != 2 {
+		t.Fatalf("%d games", len(games))
+	}
+	wantFields(t, string(games[0]), `{"error":"move 2: cell a1 is occupied"}`)
+	wantFields(t, string(games[1]), `{"size":"4","players":{"black":"Ada","white":""},"result":"B+","event":"cup","moves":2}`)
+	wantFields(t, call(t, s, "POST /api/import?index=1", file), `{"size":"4","moves":["a1","b2"]}`)
 }

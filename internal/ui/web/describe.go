@@ -21,32 +21,37 @@ func init() {
 const apiVersion = 1
 
 func (s *server) info(w http.ResponseWriter, _ *http.Request) error {
-	var levels []string
-	for level := search.Easy; level >= search.Max; level-- {
-		levels = append(levels, level.String())
+	names := func(levels ...search.Level) (list []string) {
+		for _, level := range levels {
+			list = append(list, level.String())
+		}
+		return list
 	}
 	return reply(w, map[string]any{
 		"api":     apiVersion,
 		"version": version.Number,
 		"games":   board.Games(),
-		"levels":  levels,
+		"levels":  names(search.Easy, search.Medium, search.Hard, search.Max),
+		"ladder":  names(search.Ladder()...),
 		"defaults": map[string]any{
 			"game": s.Shape.Game(), "size": s.Shape.Size(), "swap": s.Engine.Swap, "level": s.Engine.Search.Level.String(),
 		},
-		"max_bytes":   mostBytes,
-		"max_seconds": s.MaxTime.Seconds(),
-		"searches":    s.Searches,
+		"max_bytes":      mostBytes,
+		"max_file_bytes": mostFileBytes,
+		"max_seconds":    s.MaxTime.Seconds(),
+		"searches":       s.Searches,
 	})
 }
 
 type shapeReply struct {
-	Game     string   `json:"game"`
-	Size     string   `json:"size"`
-	Upright  bool     `json:"upright"`
-	Contract bool     `json:"contract"`
-	Cells    []place  `json:"cells"`
-	Borders  []border `json:"borders"`
-	Goals    []goal   `json:"goals"`
+	Game      string   `json:"game"`
+	Size      string   `json:"size"`
+	Upright   bool     `json:"upright"`
+	Contract  bool     `json:"contract"`
+	Explained bool     `json:"explained"`
+	Cells     []place  `json:"cells"`
+	Borders   []border `json:"borders"`
+	Goals     []goal   `json:"goals"`
 }
 
 type place struct {
@@ -77,7 +82,7 @@ func (s *server) shape(w http.ResponseWriter, r *http.Request) error {
 	}
 	rules := shape.Rules()
 	out := shapeReply{
-		Game: shape.Game(), Size: shape.Size(), Contract: rules.Contract,
+		Game: shape.Game(), Size: shape.Size(), Contract: rules.Contract, Explained: shape.Rhombus() != nil,
 		Upright: at("", board.Point{Y: 1}).X == 0,
 	}
 	for cell := range board.Move(shape.Cells()) {

@@ -10,16 +10,13 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"hexane/internal/support/memory"
 	"hexane/search"
 )
 
-const (
-	// usualMemory is what search.Options means by none.
-	usualMemory = 1 << 30
-	// handover is how long a request waits for a searcher. A page that moves on
-	// drops its search and asks for another at once, before the first has stopped.
-	handover = 100 * time.Millisecond
-)
+// handover is how long a request waits for a searcher. A page that moves on
+// drops its search and asks for another at once, before the first has stopped.
+const handover = 100 * time.Millisecond
 
 // pool lends out a fixed number of searchers, each with an equal share of the
 // memory. They keep their trees, so a client that comes back often finds its own.
@@ -39,16 +36,37 @@ type loan struct {
 }
 
 func newPool(size int, options search.Options) *pool {
-	options.Memory = cmp.Or(options.Memory, usualMemory) / int64(size)
+	options.Memory = cmp.Or(options.Memory, memory.Default) / int64(size)
 	return &pool{size: size, options: options, turns: semaphore.NewWeighted(int64(size)), idle: make([]loan, size)}
+}
+
+func (p *pool) awaitTurn(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, handover)
+	defer cancel()
+	if p.turns.Acquire(ctx, 1) != nil {
+		return busy(fmt.Sprintf("the limit of %d searches at once is reached", p.size))
+	}
+	return nil
+}
+
+// borrowShare lends a searcher's turn and memory to work that makes its own
+// tables, and returns the options to make them with.
+func (p *pool) borrowShare(ctx context.Context) (options search.Options, giveBack func(), err error) {
+	if err := p.awaitTurn(ctx); err != nil {
+		return options, nil, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = slices.Delete(p.idle, len(p.idle)-1, len(p.idle))
+	options = p.options
+	options.Level = search.Max
+	return options, func() { p.giveBack(loan{}) }, nil
 }
 
 // borrow returns a searcher for a level, which the caller must give back.
 func (p *pool) borrow(ctx context.Context, level search.Level) (loan, error) {
-	ctx, cancel := context.WithTimeout(ctx, handover)
-	defer cancel()
-	if p.turns.Acquire(ctx, 1) != nil {
-		return loan{}, busy(fmt.Sprintf("the limit of %d searches at once is reached", p.size))
+	if err := p.awaitTurn(ctx); err != nil {
+		return loan{}, err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -65,7 +83,11 @@ func (p *pool) borrow(ctx context.Context, level search.Level) (loan, error) {
 
 func (p *pool) giveBack(l loan) {
 	p.mutex.Lock()
-	p.idle = slices.Insert(p.idle, 0, l)
+	if l.searcher == nil {
+		p.idle = append(p.idle, l)
+	} else {
+		p.idle = slices.Insert(p.idle, 0, l)
+	}
 	p.mutex.Unlock()
 	p.turns.Release(1)
 }

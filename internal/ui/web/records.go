@@ -1,9 +1,12 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
+	"strconv"
 
 	"hexane/board"
 	"hexane/internal/record"
@@ -11,146 +14,170 @@ import (
 )
 
 func init() {
-	route("POST /api/import", (*server).importRecord)
-	route("POST /api/sgf", (*server).sgf)
+	route("POST /api/games", chore((*server).games))
+	route("POST /api/import", chore((*server).importRecord))
+	route("POST /api/sgf", chore((*server).sgf))
 }
 
 const (
-	// mostSteps bounds a game with all its variations, which must fit in an address.
-	mostSteps = 10_000
+	// mostFileBytes bounds a file of games, and mostRecordBytes one of them as
+	// JSON, which is longer: whatever can be loaded can be saved.
+	mostFileBytes, mostRecordBytes = 1 << 20, 8 << 20
+	// mostGames bounds the list of a file's games.
+	mostGames = 5000
 	// mostName bounds a player's name, in characters.
 	mostName = 80
 )
 
-var errTooManySteps = fmt.Errorf("the game and its variations are longer than the limit of %d moves", mostSteps)
-
-// line is some steps, then the ways to go on from there, the main one first.
-type line struct {
-	Moves      []string `json:"moves"`
-	Variations []line   `json:"variations,omitempty"`
-}
-
 // gameRecord is what import returns and sgf takes.
 type gameRecord struct {
 	boardRequest
-	Players struct {
-		Black string `json:"black"`
-		White string `json:"white"`
-	} `json:"players"`
+	Players players `json:"players"`
 	// At is how many steps of the main line lead to the position meant.
-	At          int  `json:"at"`
-	SizeAssumed bool `json:"size_assumed"`
+	At          int      `json:"at"`
+	SizeAssumed bool     `json:"size_assumed"`
+	Warnings    []string `json:"warnings,omitempty"`
 	line
 }
 
-func (s *server) importRecord(w http.ResponseWriter, r *http.Request) error {
-	body, err := readBody(w, r)
-	if err != nil {
-		return err
-	}
-	out, err := s.read(body, boardIn(r))
-	if err != nil {
-		return err
-	}
-	return reply(w, out)
+type players struct {
+	Black string `json:"black"`
+	White string `json:"white"`
 }
 
-func (s *server) read(body []byte, listBoard boardRequest) (gameRecord, error) {
-	s.records <- struct{}{}
-	defer func() { <-s.records }()
-	rec, err := record.Parse(body, record.Options{Game: listBoard.Game, Size: string(listBoard.Size)})
-	if err != nil {
-		return gameRecord{}, err
-	}
-	out := gameRecord{boardRequest: boardRequest{rec.Shape.Game(), size(rec.Shape.Size())}, SizeAssumed: rec.SizeAssumed}
-	out.Players.Black = plaintext.Short(rec.Root.Get("PB"), mostName)
-	out.Players.White = plaintext.Short(rec.Root.Get("PW"), mostName)
+func header(rec *record.Record, name string) string {
+	return plaintext.Short(rec.Root.Get(name), mostName)
+}
 
+func playersOf(rec *record.Record) players { return players{header(rec, "PB"), header(rec, "PW")} }
+
+func boardOf(rec *record.Record) boardRequest {
+	return boardRequest{rec.Shape.Game(), size(rec.Shape.Size())}
+}
+
+// readGames reads a file of games from a request. A move list is one game.
+func readGames(w http.ResponseWriter, r *http.Request) (iter.Seq2[*record.Record, error], error) {
+	body, err := readBody(w, r, mostFileBytes)
+	listBoard := boardIn(r)
+	return record.Games(body, record.Options{Game: listBoard.Game, Size: string(listBoard.Size), Wrapped: true}), err
+}
+
+type gameSummary struct {
+	boardRequest
+	Players players `json:"players"`
+	Name    string  `json:"name"`
+	Event   string  `json:"event"`
+	Date    string  `json:"date"`
+	Result  string  `json:"result"`
+	Moves   int     `json:"moves"`
+	Error   string  `json:"error,omitempty"`
+}
+
+func (s *server) games(w http.ResponseWriter, r *http.Request) error {
+	games, err := readGames(w, r)
+	if err != nil {
+		return err
+	}
+	var list []gameSummary
+	for rec, err := range games {
+		if len(list) == mostGames {
+			return fmt.Errorf("the file has more than the limit of %d games", mostGames)
+		}
+		if err != nil {
+			list = append(list, gameSummary{Error: err.Error()})
+			continue
+		}
+		summary := gameSummary{
+			boardRequest: boardOf(rec), Players: playersOf(rec),
+			Name: header(rec, "GN"), Event: header(rec, "EV"), Date: header(rec, "DT"), Result: header(rec, "RE"),
+		}
+		for _, n := range append(rec.MainLine(), rec.Ahead...) {
+			if n.HasMove() {
+				summary.Moves++
+			}
+		}
+		list = append(list, summary)
+	}
+	return reply(w, map[string]any{"games": list})
+}
+
+func (s *server) importRecord(w http.ResponseWriter, r *http.Request) error {
+	text := cmp.Or(r.URL.Query().Get("index"), "0")
+	index, err := strconv.Atoi(text)
+	if err != nil || index < 0 {
+		return fmt.Errorf(`"index" is %+.24q: want a whole number from 0`, text)
+	}
+	games, err := readGames(w, r)
+	if err != nil {
+		return err
+	}
+	count := 0
+	for rec, err := range games {
+		if count++; count <= index {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		out, err := describeRecord(rec)
+		if err != nil {
+			return err
+		}
+		return reply(w, out)
+	}
+	return fmt.Errorf(`"index" is %d: want at most %d, the file's last game`, index, count-1)
+}
+
+func describeRecord(rec *record.Record) (out gameRecord, err error) {
+	out = gameRecord{boardRequest: boardOf(rec), Players: playersOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings}
 	start, played := board.New(rec.Shape), rec.MainLine()
-	for _, node := range played {
-		out.At += len(spell(start, node))
+	for _, n := range played {
+		out.At += len(n.Steps(start))
 	}
 	last := played[len(played)-1]
-	for _, node := range rec.Ahead {
-		last.Children, last = []*record.Node{node}, node
+	for _, n := range rec.Ahead {
+		last.Children, last = []*record.Node{n}, n
 	}
-	room := mostSteps
-	out.line, err = lineFrom(replay{pos: start}, rec.Root, &room)
+	out.line, err = new(room(mostSteps+1)).spell(replay{pos: start}, rec.Root, 1) // the root may be empty
 	return out, err
 }
 
-// lineFrom spells a node and all that follows it. Playing the steps holds them
-// to the same limits as the requests that will carry them.
-func lineFrom(so replay, node *record.Node, room *int) (line, error) {
-	out := line{Moves: []string{}}
-	for {
-		for _, step := range spell(so.pos, node) {
-			if _, err := so.take(step, room); err != nil {
-				return out, err
-			}
-			out.Moves = append(out.Moves, step)
-		}
-		if len(node.Children) != 1 {
-			break
-		}
-		node = node.Children[0]
+// record is the reverse of describeRecord.
+func (g gameRecord) record() (*record.Record, error) {
+	shape, err := g.shape()
+	if err != nil {
+		return nil, err
 	}
-	for _, child := range node.Children {
-		variation, err := lineFrom(so, child, room)
-		if err != nil {
-			return out, err
+	rec := record.New(shape)
+	if err := new(room(mostSteps+1)).grow(replay{pos: board.New(shape)}, rec.Root, g.line); err != nil {
+		return nil, err
+	}
+	if len(g.Nodes) > 0 && (len(g.Moves) > 0 || g.Nodes[0].Steps == 0) { // the first node is the root
+		if first := rec.Root.Children[0]; first.HasMove() {
+			rec.Root.Properties, first.Properties = first.Properties, nil
+		} else {
+			rec.Root = first
 		}
-		out.Variations = append(out.Variations, variation)
 	}
-	return out, nil
-}
-
-// take is step within a tree that has only so much room left.
-func (r *replay) take(step string, room *int) (*record.Node, error) {
-	before := r.length
-	node, err := r.step(step)
-	if *room -= r.length - before; *room < 0 {
-		return nil, errTooManySteps
+	// Players are cut short, so they replace the properties only where they differ.
+	for _, player := range [][2]string{{"PB", g.Players.Black}, {"PW", g.Players.White}} {
+		if name := plaintext.Short(player[1], mostName); name != "" && name != header(rec, player[0]) {
+			rec.Root.Set(player[0], name)
+		}
 	}
-	return node, err
+	return rec, nil
 }
 
 func (s *server) sgf(w http.ResponseWriter, r *http.Request) error {
 	var request gameRecord
-	if err := readJSON(w, r, &request); err != nil {
+	if err := readLongJSON(w, r, &request, mostRecordBytes); err != nil {
 		return err
 	}
-	shape, err := request.shape()
+	rec, err := request.record()
 	if err != nil {
-		return err
-	}
-	rec, room := record.New(shape), mostSteps
-	for _, player := range [][2]string{{"PB", request.Players.Black}, {"PW", request.Players.White}} {
-		if player[1] != "" {
-			rec.Root.Set(player[0], plaintext.Short(player[1], mostName))
-		}
-	}
-	if err := request.growFrom(replay{pos: board.New(shape)}, rec.Root, &room); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/x-go-sgf; charset=utf-8")
 	_, _ = io.WriteString(w, rec.SGF()) // it fails only if the client has left
-	return nil
-}
-
-// growFrom is the reverse of lineFrom.
-func (l line) growFrom(so replay, parent *record.Node, room *int) error {
-	for _, step := range l.Moves {
-		node, err := so.take(step, room)
-		if err != nil {
-			return err
-		}
-		parent.Children, parent = append(parent.Children, node), node
-	}
-	for _, variation := range l.Variations {
-		if err := variation.growFrom(so, parent, room); err != nil {
-			return err
-		}
-	}
 	return nil
 }

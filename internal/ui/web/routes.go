@@ -1,7 +1,9 @@
 package web
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -67,4 +69,24 @@ func (s *server) guarded(handle handler, w http.ResponseWriter, r *http.Request)
 		}
 	}
 	return handle(s, w, r)
+}
+
+// chore makes a handler wait for its turn. It is for work that needs no searcher
+// but much memory: a record can take a hundred times its size.
+func chore(handle handler) handler {
+	return func(s *server, w http.ResponseWriter, r *http.Request) error {
+		// A body of the usual size is read first, so that a slow client holds no turn.
+		body := bufio.NewReaderSize(r.Body, int(min(uint64(r.ContentLength), mostBytes)))
+		if _, err := body.Peek(body.Size()); err != nil && err != io.EOF {
+			return fmt.Errorf("the request broke off: %w", err)
+		}
+		r.Body = io.NopCloser(body)
+		select {
+		case s.chores <- struct{}{}:
+			defer func() { <-s.chores }()
+			return handle(s, w, r)
+		case <-r.Context().Done():
+			return errStopping
+		}
+	}
 }

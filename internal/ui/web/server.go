@@ -44,17 +44,16 @@ const (
 	patience = 15 * time.Second
 	// mostRequests is how many request bodies are held at once.
 	mostRequests = 128
-	// mostRecords is how many records are converted at once. One can take a
-	// hundred times its size in memory.
-	mostRecords = 2
+	// mostChores is how many chores run at once.
+	mostChores = 2
 )
 
 type server struct {
 	Options
-	mux               *http.ServeMux
-	origins           http.CrossOriginProtection
-	searchers         *pool
-	requests, records chan struct{}
+	mux              *http.ServeMux
+	origins          http.CrossOriginProtection
+	searchers        *pool
+	requests, chores chan struct{}
 }
 
 // Serve answers requests until ctx is done, which also stops their searches.
@@ -96,7 +95,7 @@ func newServer(options Options) *server {
 		Options:   options,
 		searchers: newPool(options.Searches, options.Engine.Search),
 		requests:  make(chan struct{}, mostRequests),
-		records:   make(chan struct{}, mostRecords),
+		chores:    make(chan struct{}, mostChores),
 	}
 	s.mux = s.newMux()
 	return s

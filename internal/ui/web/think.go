@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -24,35 +23,54 @@ const (
 	mostLines, mostLineMoves = 10, 16
 )
 
-type searchRequest struct {
-	positionRequest
-	Swap     bool    `json:"swap"`
-	Level    string  `json:"level"`
+// effort is how much a request wants searched.
+type effort struct {
 	Seconds  float64 `json:"seconds"`
 	Playouts int     `json:"playouts"`
 }
 
-// settings returns how to search. A request that names no limit gets the server's.
+type searchRequest struct {
+	positionRequest
+	effort
+	Swap  bool   `json:"swap"`
+	Level string `json:"level"`
+}
+
+// limits bound one search. A request that names none gets the server's playouts
+// and the usual time, if there is one.
+func (s *server) limits(e effort, usual time.Duration) (moveTime time.Duration, playouts int, err error) {
+	switch {
+	case e.Seconds < 0 || e.Seconds > s.MaxTime.Seconds():
+		return 0, 0, fmt.Errorf(`"seconds" is %g: want more than 0 and at most %g`, e.Seconds, s.MaxTime.Seconds())
+	case e.Playouts < 0:
+		return 0, 0, fmt.Errorf(`"playouts" is %d: want a positive number`, e.Playouts)
+	case e.Seconds > 0:
+		return max(time.Millisecond, time.Duration(e.Seconds*float64(time.Second))), e.Playouts, nil
+	case e.Playouts > 0:
+		return s.MaxTime, e.Playouts, nil
+	}
+	return min(cmp.Or(usual, s.MaxTime), s.MaxTime), s.Engine.Playouts, nil
+}
+
 func (s *server) settings(request searchRequest) (game.Settings, error) {
 	settings := s.Engine
 	settings.Swap = request.Swap
-	switch {
-	case request.Seconds < 0 || request.Seconds > s.MaxTime.Seconds():
-		return settings, fmt.Errorf(`"seconds" is %g: want more than 0 and at most %g`, request.Seconds, s.MaxTime.Seconds())
-	case request.Playouts < 0:
-		return settings, fmt.Errorf(`"playouts" is %d: want a positive number`, request.Playouts)
-	case request.Seconds > 0:
-		settings.MoveTime = max(time.Millisecond, time.Duration(request.Seconds*float64(time.Second)))
-		settings.Playouts = request.Playouts
-	case request.Playouts > 0:
-		settings.MoveTime, settings.Playouts = 0, request.Playouts
-	case settings.Playouts == 0:
+	if settings.Playouts == 0 {
 		settings.MoveTime = cmp.Or(settings.MoveTime, game.DefaultMoveTime)
 	}
-	settings.MoveTime = min(cmp.Or(settings.MoveTime, s.MaxTime), s.MaxTime)
 	var err error
+	if settings.MoveTime, settings.Playouts, err = s.limits(request.effort, settings.MoveTime); err != nil {
+		return settings, err
+	}
 	settings.Search.Level, err = search.ParseLevel(cmp.Or(request.Level, search.Max.String()))
 	return settings, err
+}
+
+func stillOpen(winner board.Colour) error {
+	if winner != board.None {
+		return refuse(http.StatusConflict, "the game is over: %s has won", winner)
+	}
+	return nil
 }
 
 // withGame reads a request for a search, and lends its game a searcher while think runs.
@@ -70,8 +88,8 @@ func (s *server) withGame(w http.ResponseWriter, r *http.Request, think func(*ga
 		return err
 	}
 	g := game.New(pos, settings)
-	if winner := g.Winner(); winner != board.None {
-		return refuse(http.StatusConflict, "the game is over: %s has won", winner)
+	if err := stillOpen(g.Winner()); err != nil {
+		return err
 	}
 	loan, err := s.searchers.borrow(r.Context(), settings.Search.Level)
 	if err != nil {
@@ -146,34 +164,18 @@ func (s *server) move(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, out)
 }
 
-// analyze streams results, one a line, and stops if the client does not take them.
 func (s *server) analyze(w http.ResponseWriter, r *http.Request) error {
 	return s.withGame(w, r, func(g *game.Game) error {
-		ctx, stop := context.WithCancel(r.Context())
-		defer stop()
-		started := false
-		send := func(line any) {
-			if !started {
-				started = true
-				w.Header().Set("Content-Type", "application/x-ndjson")
+		return stream(w, r, func(ctx context.Context, send func(any)) (any, error) {
+			pos := g.Position()
+			limits := g.Limits(pos.ToPlay())
+			limits.Interval = reportEvery
+			limits.Progress = func(result search.Result) { send(describeResult(pos, result, false)) }
+			result, err := g.Analyse(ctx, pos.ToPlay(), limits)
+			if err != nil {
+				return nil, err
 			}
-			if errors.Join(writeLine(w, line), http.NewResponseController(w).Flush()) != nil {
-				stop()
-			}
-		}
-		pos := g.Position()
-		limits := g.Limits(pos.ToPlay())
-		limits.Interval = reportEvery
-		limits.Progress = func(result search.Result) { send(describeResult(pos, result, false)) }
-		result, err := g.Analyse(ctx, pos.ToPlay(), limits)
-		switch {
-		case err == nil:
-			send(describeResult(pos, result, true))
-		case started: // too late for a status
-			send(errorReply{err.Error()})
-		default:
-			return err
-		}
-		return nil
+			return describeResult(pos, result, true), nil
+		})
 	})
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 	"hexane/internal/support/plaintext"
 )
 
-// mostBytes bounds a request's body.
+// mostBytes bounds a request's body, unless it is a record.
 const mostBytes = 256 << 10
 
 // refusal is an error with a status of its own. Any other error is a fault in
@@ -61,13 +62,40 @@ func writeLine(w http.ResponseWriter, value any) error {
 	return json.NewEncoder(w).Encode(value)
 }
 
+// stream sends what work reports, a line each, and then its result. It stops
+// the work if the client does not take them.
+func stream(w http.ResponseWriter, r *http.Request, work func(ctx context.Context, send func(any)) (any, error)) error {
+	ctx, stop := context.WithCancel(r.Context())
+	defer stop()
+	started := false
+	send := func(line any) {
+		if !started {
+			started = true
+			w.Header().Set("Content-Type", "application/x-ndjson")
+		}
+		if errors.Join(writeLine(w, line), http.NewResponseController(w).Flush()) != nil {
+			stop()
+		}
+	}
+	result, err := work(ctx, send)
+	switch {
+	case err == nil:
+		send(result)
+	case started: // too late for a status
+		send(errorReply{err.Error()})
+	default:
+		return err
+	}
+	return nil
+}
+
 // readBody reads to the end, after which net/http notices a client that leaves.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	tooLarge := refuse(http.StatusRequestEntityTooLarge, "the request is larger than the limit of %d KiB", mostBytes>>10)
-	if r.ContentLength > mostBytes {
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	tooLarge := refuse(http.StatusRequestEntityTooLarge, "the request is larger than the limit of %d KiB", limit>>10)
+	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, mostBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if errors.As(err, new(*http.MaxBytesError)) {
 		return nil, tooLarge
 	}
@@ -78,7 +106,11 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 func readJSON(w http.ResponseWriter, r *http.Request, request any) error {
-	body, err := readBody(w, r)
+	return readLongJSON(w, r, request, mostBytes)
+}
+
+func readLongJSON(w http.ResponseWriter, r *http.Request, request any, limit int64) error {
+	body, err := readBody(w, r, limit)
 	if err != nil {
 		return err
 	}
