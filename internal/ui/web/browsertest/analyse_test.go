@@ -1,27 +1,11 @@
 package browsertest
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-func (p *tab) load(text string) {
-	p.Helper()
-	p.click("#load")
-	p.click("#load-text")
-	if _, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
-		p.Fatal(err)
-	}
-	p.click("#load-submit")
-}
 
 func TestHexWorldLink(t *testing.T) {
 	p := open(t, "")
@@ -59,7 +43,7 @@ func TestVariationsLiveInTheAddress(t *testing.T) {
 	}
 	p.do(chromedp.Reload())
 	p.wantStones("b2 c3", "b3 c2")
-	p.click("#moves .alternative")
+	p.click("#moves > :nth-child(3) > button")
 	p.wantStones("c3 d2", "c2")
 
 	// What is tried after the game's last move is not part of it either.
@@ -75,48 +59,13 @@ func TestProofsAreMarked(t *testing.T) {
 	p.await("#graph .proof")
 }
 
-func TestDropAndDownload(t *testing.T) {
-	const sgf = `(;GM[11]SZ[5]PB[<img src=x onerror=alert(1)>]PW[a&b=c]AB[a1];W[c3](;B[d2];B[e1])(;B[b4]))`
-	folder := t.TempDir()
-	dropped := filepath.Join(folder, "dropped.sgf")
-	if err := os.WriteFile(dropped, []byte(sgf), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	p := open(t, "")
-	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{dropped}, DragOperationsMask: 1}
-		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: 300, Y: 300, Data: data}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	p.await(`#board[data-shape="hex 5"]`)
-	p.do(chromedp.Reload())
-	p.wantStones("a1 d2 e1", "c3")
-	p.awaitText("#players", "<img src=x onerror=alert(1)> – a&b=c")
-
-	saving := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}
-	if _, err := chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, saving); err != nil {
-		t.Fatal(err)
-	}
-	p.click("#download")
-	var saved []byte
-	for deadline := time.Now().Add(patience); len(saved) == 0 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		saved, _ = os.ReadFile(filepath.Join(folder, "hex-5.sgf"))
-	}
-	for _, want := range []string{"SZ[5]", "PW[a&b=c]", "AB[a1]", ";W[c3](;B[d2];B[e1])(;B[b4])"} {
-		if !strings.Contains(strings.ReplaceAll(string(saved), "\n", ""), want) {
-			t.Errorf("the download lacks %s:\n%s", want, saved)
-		}
-	}
-}
-
 // Links are shared, so every version of the address must go on working.
 func TestAddressVersion1(t *testing.T) {
 	const address = "#v=1&game=hex&size=5x4&swap=on&level=hard&you=second&mode=analyse&red=Ren%C3%A9e&blue=A%20B" +
 		"&played=2&at=4&moves=ab:a1+aw:b1,c3(d2,w:d3(e1)),b:c4"
 	p := open(t, address)
 	p.wantStones("a1 d2", "b1 d3")
-	p.awaitText("#players", "Renée – A B")
+	p.awaitText("#players", "Red: RenéeBlue: A B")
 	p.press(kb.ArrowLeft, kb.ArrowRight)
 	p.settle()
 	if got := eval[string](p, "location.hash"); got != address {
@@ -128,7 +77,7 @@ func TestBadAddresses(t *testing.T) {
 	p := open(t, "#size=5&you=both&moves=c3")
 	for fragment, cause := range map[string]string{
 		"#moves=f6,f6":   "move 2: cell f6 is occupied",
-		"#size=99":       `unacceptable size "99"`,
+		"#size=99":       `Hex has no size "99"`,
 		"#game=<b>go":    `unknown game "<b>go"`,
 		"#moves=f6(e5":   "a variation is not closed",
 		"#level=expert":  "level must be one of",

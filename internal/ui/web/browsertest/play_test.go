@@ -56,13 +56,10 @@ func TestWholeGameByKeyboard(t *testing.T) {
 	p.press(kb.ArrowDown) // the first arrow goes to the middle of the board
 	at := "c3"
 	p.wantCells(":focus", at)
-	repeat := func(n int, forward, back string) string {
-		return strings.Repeat(forward, max(n, 0)) + strings.Repeat(back, max(-n, 0))
-	}
+	p.hand = keyboard
 	for open := p.cells("[data-open]"); len(open) > 0; open = p.cells("[data-open]") {
 		to := open[len(open)/2]
-		p.press(repeat(int(to[0])-int(at[0]), kb.ArrowRight, kb.ArrowLeft), repeat(int(to[1])-int(at[1]), kb.ArrowDown, kb.ArrowUp), kb.Enter)
-		p.settle()
+		p.put(to)
 		p.wantCells("[data-stone=black]:focus", to)
 		at = to
 	}
@@ -103,10 +100,12 @@ func TestStoneShowsAtOnceAndOutlivesTheServer(t *testing.T) {
 	p.click(cell("d4"))
 	p.wantCells("[data-stone=black]", "d4")
 	p.awaitText("#notice-text", "not answering")
+	p.awaitText("#headline", "not answering")
 
 	p.startServer()
 	p.await("#board [data-stone=white]")
 	p.await("#notice[hidden]")
+	p.awaitText("#headline", "Your move")
 	p.wantCells("[data-stone=black]", "d4")
 }
 

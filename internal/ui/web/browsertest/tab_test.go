@@ -26,14 +26,22 @@ type tab struct {
 	ctx        context.Context
 	address    string
 	stopServer func()
+	maxTime    time.Duration
+	hand       hand
 }
 
 // open shows the page at a fragment such as "#size=5". An exception or a
 // breach of the content security policy on it fails the test.
 func open(t *testing.T, fragment string) *tab {
 	t.Helper()
+	return openFor(t, fragment, 50*time.Millisecond)
+}
+
+// openFor is open with a server that lets a search take some time.
+func openFor(t *testing.T, fragment string, maxTime time.Duration) *tab {
+	t.Helper()
 	ctx, leave := context.WithCancel(browser(t))
-	p := &tab{T: t, ctx: ctx, address: "127.0.0.1:0"}
+	p := &tab{T: t, ctx: ctx, address: "127.0.0.1:0", maxTime: maxTime, hand: mouse}
 	p.startServer()
 	p.do(chromedp.EmulateViewport(900, 720))
 
@@ -66,7 +74,7 @@ func (p *tab) startServer() {
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		engine := game.Settings{Search: search.Options{Threads: 1, Memory: 64 << 20, Seed: 1, Level: search.Easy}, Playouts: 300}
-		if err := web.Serve(ctx, listener, web.Options{Engine: engine, MaxTime: 50 * time.Millisecond}); err != nil {
+		if err := web.Serve(ctx, listener, web.Options{Engine: engine, MaxTime: p.maxTime}); err != nil {
 			p.Error(err)
 		}
 	})

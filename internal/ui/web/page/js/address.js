@@ -1,4 +1,4 @@
-// The page's whole state, to and from the part of its address after "#".
+// The game and its settings, to and from the part of the page's address after "#".
 
 import * as tree from './tree.js';
 
@@ -7,25 +7,39 @@ const CHOICES = {
   mode: ['play', 'analyse', 'learn'],
   you: ['first', 'second', 'both'],
   swap: ['on', 'off'],
+  record: ['on', 'off'],
+  handicap: Array.from({ length: 10 }, (_, stones) => String(stones)),
 };
+
+export const HANDICAPS = CHOICES.handicap;
+
+const onOff = (on) => (on ? 'on' : 'off');
+
+// A game that reaches analysis with no word of having been played is somebody's record.
+const looksLikeRecord = (mode, played, main) => mode !== 'play' && played === null && main.length > 1;
 
 // Commas, colons and plus signs are legal here, and read better unescaped.
 const escape = (value) => encodeURIComponent(value).replace(/%2C|%3A|%2B/g, decodeURIComponent);
 
 export function write(state) {
   const { text, nodes } = tree.write(state.root);
+  const main = state.root.mainLine();
+  const implied = state.mode === 'play' || (state.played === main.length - 1 && (state.record || !state.played));
+  const played = implied ? null : state.played;
   const fields = {
     v: VERSION,
     game: state.game,
     size: state.size,
-    swap: state.swap ? 'on' : 'off',
+    swap: onOff(state.swap),
     level: state.level,
     you: state.you,
+    handicap: state.handicap || null,
     mode: state.mode,
-    red: state.players.black,
-    blue: state.players.white,
-    played: state.played,
-    at: state.node === state.root.mainLine().at(-1) ? null : nodes.indexOf(state.node),
+    record: state.record === looksLikeRecord(state.mode, played, main) ? null : onOff(state.record),
+    red: state.root.values('PB')[0],
+    blue: state.root.values('PW')[0],
+    played,
+    at: state.node === main.at(-1) ? null : nodes.indexOf(state.node),
     moves: text,
   };
   const given = Object.entries(fields).filter(([, value]) => value != null && value !== '');
@@ -33,7 +47,8 @@ export function write(state) {
 }
 
 // read returns the state in an address, with the server's defaults for what it leaves out.
-export function read(hash, { defaults, levels }) {
+// It also returns the tree's nodes in the order written.
+export function read(hash, { defaults, levels, ladder }) {
   const fields = new URLSearchParams(hash.slice(1).replaceAll('+', '%2B'));
   if ((fields.get('v') ?? VERSION) !== VERSION) throw new SyntaxError('it was made by a newer hexane');
 
@@ -52,17 +67,26 @@ export function read(hash, { defaults, levels }) {
   const nodes = tree.read(fields.get('moves') ?? '');
   const main = nodes[0].mainLine();
   const game = fields.get('game')?.toLowerCase() ?? defaults.game;
-  return {
+  const mode = choice('mode', 'play');
+  const played = index('played', main);
+  const node = nodes[index('at', nodes)] ?? main.at(-1);
+  if (mode === 'play') node.promote();
+  nodes[0].setValue('PB', fields.get('red'));
+  nodes[0].setValue('PW', fields.get('blue'));
+  const state = {
     game,
     size: fields.get('size') ?? (game === defaults.game ? defaults.size : ''),
-    swap: choice('swap', defaults.swap ? 'on' : 'off') === 'on',
-    level: choice('level', defaults.level, levels),
+    swap: choice('swap', onOff(defaults.swap)) === 'on',
+    level: choice('level', defaults.level, [...ladder, ...levels]),
     you: choice('you', 'first'),
-    mode: choice('mode', 'play'),
-    players: { black: fields.get('red') ?? '', white: fields.get('blue') ?? '' },
-    // played is how much of the main line was the game, when analysis began.
-    played: index('played', main),
+    handicap: Number(choice('handicap', '0')),
+    mode,
+    // record means that the game was loaded, so that playing never adds to it.
+    record: choice('record', onOff(looksLikeRecord(mode, played, main))) === 'on',
+    // played is how much of the main line is the game. The rest has only been tried.
+    played: mode === 'play' ? node.depth : (played ?? main.length - 1),
     root: nodes[0],
-    node: nodes[index('at', nodes)] ?? main.at(-1),
+    node,
   };
+  return { state, nodes };
 }

@@ -88,12 +88,14 @@ export class Board {
     set(this.links, { d: lines(linked.map(([a, b]) => [along(a, b, 0.38), along(b, a, 0.38)])) });
   }
 
-  // annotate replaces the marks on cells. Each is {kind, strength, text, ghost}, by cell name.
+  // annotate replaces the marks on cells. Each is {kind, strength, text, ghost, zone, ring, label}, by cell name:
+  // zone colours the tile, ring outlines it, and label makes the text stand out.
   annotate(marks = new Map()) {
     this.marks = marks;
     for (const [name, { node, tint, text }] of this.cells) {
       const mark = marks.get(name) ?? {};
-      set(node, { 'data-mark': mark.kind, 'data-ghost': mark.ghost });
+      set(node, { 'data-mark': mark.kind, 'data-ghost': mark.ghost, 'data-zone': mark.zone, 'data-ring': mark.ring });
+      set(node, { 'data-label': mark.label, 'data-text': Boolean(mark.text) });
       set(tint, { 'fill-opacity': mark.strength?.toFixed(2) });
       if (text.textContent !== (mark.text ?? '')) text.textContent = mark.text ?? '';
     }

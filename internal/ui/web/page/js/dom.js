@@ -46,3 +46,32 @@ export function notify(text = '') {
 export function announce(text) {
   if ($('announcer').textContent !== text) $('announcer').textContent = text;
 }
+
+// chip is a stone outside the board.
+export const chip = (colour) => html('span', { class: 'chip', 'data-colour': colour });
+
+export function button(attributes, act, ...children) {
+  const node = html('button', { type: 'button', ...attributes }, ...children);
+  node.addEventListener('click', () => act());
+  return node;
+}
+
+// choices shows radio buttons for a list of [value, ...label], and keeps them while the list is the same.
+export function choices(id, options, chosen, name = id) {
+  const group = $(id);
+  const key = JSON.stringify(options.map(([value, ...label]) => [value, label.at(-1)]));
+  if (group.dataset.key !== key) {
+    group.dataset.key = key;
+    group.replaceChildren(...options.map(([value, ...label]) =>
+      html('label', { 'data-value': value }, html('input', { type: 'radio', name, value }), ...label)));
+  }
+  for (const input of group.querySelectorAll('input')) input.checked = input.value === chosen;
+}
+
+export function onChoice(id, act) {
+  $(id).addEventListener('change', ({ target }) => act(target.value));
+  // A radio button that kept the focus after a click would take the arrow keys, and change with them.
+  $(id).addEventListener('click', ({ target, detail }) => {
+    if (detail > 0) target.closest('label')?.querySelector('[type=radio]')?.blur();
+  });
+}

@@ -1,31 +1,34 @@
 // Red's winning chance along the line shown. Short searches fill it in, and live analysis refines it.
+// Once the game is reviewed, its own moves show the review's values and mistakes.
 
 import * as api from './api.js';
 import { $, set, svg } from './dom.js';
 import { pointList } from './geometry.js';
+import { shownLine } from './moves.js';
 import { info, known, positionAt, request, state, subscribe, update, view } from './store.js';
+import { noteResult } from './values.js';
+import { SIGNS, isReviewing, verdicts } from './verdicts.js';
 import { COLOURS, percent } from './words.js';
 
-const [WIDTH, HEIGHT, MARGIN] = [320, 84, 6];
+const [WIDTH, HEIGHT, MARGIN] = [320, 72, 6];
 const SECONDS_A_POINT = 0.15;
 
-// noteValue keeps a search's verdict from Red's side, unless a proof or a deeper search came before it.
-export function noteValue(facts, { proven, winrate, to_play: toPlay, playouts }) {
-  if (facts.value?.proven || (!proven && facts.value?.playouts > playouts)) return;
-  const black = proven ? Number(proven === 'black') : toPlay === 'black' ? winrate : 1 - winrate;
-  facts.value = { black, proven, playouts };
-}
+// isPrelude reports whether a node is the board before the game's set-up, whose value would only mislead.
+const isPrelude = (node, line) => !node.number && line[node.depth + 1]?.isMove === false;
 
 const spacing = (line) => (WIDTH - 2 * MARGIN) / Math.max(line.length - 1, 10);
 
 export function drawGraph() {
-  const line = state.node.line();
+  const line = shownLine();
   const x = (depth) => MARGIN + depth * spacing(line);
   const y = (share) => MARGIN + (1 - share) * (HEIGHT - 2 * MARGIN);
+  const judged = verdicts();
   const points = line.flatMap((node) => {
     const { value, position } = known(node);
+    const move = judged.get(node);
+    if (move) return [{ x: x(node.depth), y: y(move.black_winrate), node, black: move.black_winrate, proven: move.proven, verdict: move.verdict }];
     // During a contract nobody is Red yet.
-    return value && !position?.contract ? [{ x: x(node.depth), y: y(value.black), node, ...value }] : [];
+    return value && !position?.contract && !isPrelude(node, line) ? [{ x: x(node.depth), y: y(value.black), node, ...value }] : [];
   });
   // The curve breaks where positions have yet to be searched.
   const runs = [...Map.groupBy(points, (point, i) => point.node.depth - i).values()];
@@ -35,8 +38,8 @@ export function drawGraph() {
   const here = points.find((point) => point.node === state.node);
   const cursor = x(state.node.depth);
   $('graph').replaceChildren(
-    svg('text', { x: MARGIN, y: 14 }, COLOURS.black),
-    svg('text', { x: MARGIN, y: HEIGHT - 7 }, COLOURS.white),
+    svg('text', { x: MARGIN, y: 19 }, COLOURS.black),
+    svg('text', { x: MARGIN, y: HEIGHT - 12 }, COLOURS.white),
     area('black', 0),
     area('white', HEIGHT / 2),
     svg('path', { class: 'even', d: `M0 ${y(0.5)}H${WIDTH}` }),
@@ -44,7 +47,9 @@ export function drawGraph() {
     ...runs.map((run) => svg('polyline', { class: 'curve', points: pointList(run) })),
     ...points.filter((point) => point.proven).map((point) =>
       svg('rect', { class: 'proof', 'data-colour': point.proven, x: point.x - 2.5, y: point.y - 2.5, width: 5, height: 5 })),
-    ...(here ? [svg('circle', { class: 'here', cx: here.x, cy: here.y, r: 3.5 })] : []),
+    ...points.filter((point) => point.verdict in SIGNS).map((point) =>
+      svg('circle', { class: 'fault', 'data-verdict': point.verdict, cx: point.x, cy: point.y, r: 3.5 })),
+    ...(here ? [svg('circle', { class: 'here', cx: here.x, cy: here.y, r: here.verdict in SIGNS ? 5.5 : 3.5 })] : []),
   );
   set($('graph'), {
     'data-points': points.length,
@@ -57,12 +62,13 @@ export function drawGraph() {
 
 // fill works back from the end, where searches are quickest and the game was decided.
 async function fill(signal) {
-  for (const node of state.node.line().reverse()) {
+  const [line, judged] = [shownLine(), verdicts()];
+  for (const node of line.toReversed()) {
     const facts = known(node);
-    if (facts.value || node === state.node) continue;
+    if (facts.value || node === state.node || judged.has(node) || isPrelude(node, line)) continue;
     const { contract, winner } = await positionAt(node, signal);
     if (contract) continue;
-    const note = (result) => noteValue(facts, result);
+    const note = (result) => noteResult(facts, result);
     const seconds = Math.min(SECONDS_A_POINT, info.max_seconds);
     if (winner) note({ proven: winner });
     else await api.analyze({ ...request(node), seconds }, { signal, quiet: true }, note);
@@ -72,13 +78,12 @@ async function fill(signal) {
 
 subscribe(() => {
   if (state.mode !== 'analyse') return;
-  drawGraph();
-  fill(view.signal).catch(api.report);
+  if (!view.tool && !isReviewing()) fill(view.signal).catch(api.report);
 });
 
 function seek(event) {
   if (!(event.buttons & 1)) return;
-  const line = state.node.line();
+  const line = shownLine();
   const { left, width } = $('graph').getBoundingClientRect();
   const depth = Math.round((((event.clientX - left) / width) * WIDTH - MARGIN) / spacing(line));
   const node = line[Math.max(0, Math.min(depth, line.length - 1))];

@@ -7,7 +7,11 @@ import './status.js';
 import './settings.js';
 import './play.js';
 import './moves.js';
+import './details.js';
+import './review.js';
+import './editor.js';
 import './analysis.js';
+import './explain.js';
 import './records.js';
 
 import { report } from './api.js';

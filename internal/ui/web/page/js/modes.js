@@ -1,20 +1,13 @@
-// Play, Analyse and Learn: which parts of the page show, and where the game stands on coming back.
+// Play, Analyse and Rules: which parts of the page show.
 
 import { $, onClick, set } from './dom.js';
 import { showLessons } from './learn.js';
-import { state, subscribe, update } from './store.js';
+import { inMode, state, subscribe, update } from './store.js';
 
 const tabs = document.querySelectorAll('nav button');
 
 function enter(mode) {
-  if (!state.root || mode === state.mode) return;
-  if (mode === 'play') {
-    // Moves tried in analysis are not part of the game.
-    const main = state.root.mainLine();
-    update({ mode, node: main[state.played] ?? main.at(-1), played: null });
-  } else {
-    update({ mode, played: state.mode === 'play' ? state.node.depth || null : state.played });
-  }
+  if (state.root && mode !== state.mode) update(inMode(mode));
 }
 
 subscribe(() => {
@@ -24,7 +17,6 @@ subscribe(() => {
 });
 
 for (const tab of tabs) tab.addEventListener('click', () => enter(tab.value));
-onClick('review', () => enter('analyse'));
 onClick('more-rules', async () => {
   enter('learn');
   await showLessons();

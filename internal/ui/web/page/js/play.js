@@ -1,13 +1,19 @@
-// A game: the engine's replies, new game, undo and hint.
+// A game: the engine's replies, new game, undo, hint, and the next level.
 
 import * as api from './api.js';
 import { $, onClick, onKeys, set } from './dom.js';
 import { advise, stall } from './status.js';
-import { newGame, positionAt, request, state, subscribe, update, view } from './store.js';
-import { board, enginesTurn, play, yourTurn } from './table.js';
-import { stepName } from './words.js';
+import { info, newGame, positionAt, request, state, subscribe, update, view } from './store.js';
+import { againstEngine, board, enginesTurn, handicapLeft, layer, play, swapRule, yourColour, yourTurn } from './table.js';
+import { levelName, stepName } from './words.js';
 
-const ask = (level) => api.move({ ...request(), swap: state.swap, level }, view.signal);
+// MEDIUM is the numbered level that plays about as well as level medium.
+const MEDIUM = '6';
+
+const ask = (level, ...steps) => {
+  const asked = request();
+  return api.move({ ...asked, moves: [...asked.moves, ...steps], swap: swapRule(), level }, view.signal);
+};
 
 async function reply() {
   const { signal } = view;
@@ -21,9 +27,10 @@ async function reply() {
   }
 }
 
-// lastChoice returns the position in which a person last moved, or null.
+// lastChoice returns the last move or handicap stone of a person's, or null.
 async function lastChoice(signal) {
-  for (let node = state.node; node.parent && stepName(node.step) !== 'set-up'; node = node.parent) {
+  for (let node = state.node; node.parent && !state.record; node = node.parent) {
+    if (!node.isMove) return node.depth <= state.handicap ? node : null;
     if (state.you === 'both' || (await positionAt(node.parent, signal)).player === state.you) return node;
   }
   return null;
@@ -40,10 +47,10 @@ async function hint() {
   set($('hint'), { 'aria-busy': true });
   advise('Looking for a good move…');
   try {
-    const { move } = await ask('hard');
+    const { move } = await ask('hard', ...(handicapLeft() ? [`pl:${yourColour()[0]}`] : []));
     signal.throwIfAborted();
     const name = stepName(move);
-    if (board.cells.has(name)) board.annotate(new Map([[name, { kind: 'hint' }]]));
+    if (board.cells.has(name)) layer('engine', new Map([[name, { kind: 'hint' }]]));
     else if ($(name)) set($(name), { 'data-hinted': true });
     advise(`Hint: ${name}`);
   } finally {
@@ -51,15 +58,29 @@ async function hint() {
   }
 }
 
+// offerLevel suggests the level above after a win, and the one below after a loss.
+function offerLevel() {
+  const { winner } = view.position;
+  const won = winner === yourColour();
+  const levels = [...info.ladder, 'hard', 'max'];
+  // Easy is not in the list, and so comes just before it.
+  const level = winner && againstEngine() && levels[levels.indexOf(state.level === 'medium' ? MEDIUM : state.level) + (won ? 1 : -1)];
+  $('hint').hidden = Boolean(level);
+  set($('next-level'), { hidden: !level, value: level, 'data-up': won, title: won ? 'Play a level up' : 'Play a level down' });
+  if (level) $('next-level-name').textContent = levelName(level);
+}
+
 subscribe(() => {
   if (state.mode !== 'play') return;
   $('hint').disabled = !yourTurn();
+  offerLevel();
   lastChoice(view.signal).then((node) => ($('undo').disabled = !node), api.report);
   if (enginesTurn()) reply().catch(api.report);
 });
 
 const actions = { u: () => undo().catch(api.report), h: () => hint().catch(api.report) };
-onClick('new-game', newGame);
+onClick('new-game', () => newGame('New game'));
+onClick('next-level', () => newGame(`New game: ${levelName($('next-level').value)}`, { level: $('next-level').value }));
 onClick('undo', actions.u);
 onClick('hint', actions.h);
 onKeys(() => state.mode === 'play', actions);

@@ -18,6 +18,8 @@ export class PlayableBoard extends Board {
   // pressed is where the pointer last went down.
   #pressed;
   #shown;
+  // verb, if set, says what choosing a cell does when it is not a move. Any cell can then be aimed at.
+  verb = null;
   #confirm = html('button', { type: 'button', class: 'primary confirm', hidden: true });
 
   // onPlace gets the name of any cell that is chosen, legal or not. The board may be
@@ -84,7 +86,7 @@ export class PlayableBoard extends Board {
     if (!cell) return;
     set(cell.node, { 'data-aimed': true });
     const { y, height } = this.root.viewBox.baseVal;
-    set(this.#confirm, { 'data-above': cell.y > y + height / 2 }).textContent = `Play ${cell.name}`;
+    set(this.#confirm, { 'data-above': cell.y > y + height / 2 }).textContent = `${this.verb ?? 'Play'} ${cell.name}`;
   }
 
   #place(cell) {
@@ -101,7 +103,8 @@ export class PlayableBoard extends Board {
     const cell = this.cells.get(target?.closest('.cell')?.dataset.cell);
     if (!cell) return this.#aim();
     const small = UNIT * this.root.getScreenCTM().a * visualViewport.scale < FINGERTIP;
-    if (touch && small && cell !== this.#aimed && cell.node.matches('[data-next] [data-open]')) this.#aim(cell);
+    const open = this.verb || cell.node.matches('[data-next] [data-open]');
+    if (touch && small && open && cell !== this.#aimed) this.#aim(cell);
     else this.#place(cell);
   }
 

@@ -1,43 +1,85 @@
 // Loading a game from a link, text or file, and saving it as SGF. The server reads and writes the formats.
 
 import * as api from './api.js';
-import { $, html, isTyping, notify, onClick, set } from './dom.js';
-import { info, state, update } from './store.js';
-import { Node } from './tree.js';
+import { $, button, html, isTyping, notify, onClick, set } from './dom.js';
+import { fromRecord, toLine } from './lines.js';
+import { listShelf } from './shelf.js';
+import { discard, gameLine, info, state, update } from './store.js';
+import { revealBoard } from './table.js';
+import { about, plural, reword, sizeName } from './words.js';
 
-// grow adds the API's form of a line, {moves, variations}, below a node.
-function grow(from, { moves, variations }) {
-  const end = moves.reduce((node, step) => node.child(step), from);
-  for (const variation of variations ?? []) grow(end, variation);
-}
+// loading calls off the load in progress, if there is one.
+let loading = null;
 
-// lineFrom is the reverse of grow.
-function lineFrom(node) {
-  const moves = node.parent ? [node.step] : [];
-  while (node.children.length === 1) moves.push((node = node.children[0]).step);
-  return { moves, variations: node.children.map(lineFrom) };
-}
-
-async function load(source) {
+// attempt runs one load at a time, and reports a refusal where the user is looking.
+async function attempt(name, load) {
+  loading?.abort();
+  const { signal } = (loading = new AbortController());
   try {
-    if (source.size > info.max_bytes) throw new api.Refusal(`it is over the limit of ${info.max_bytes / 1024} KiB`);
-    const bytes = await source.arrayBuffer().catch(() => Promise.reject(new api.Refusal('it is not a file that can be read')));
-    // A plain list of moves goes on the board in use, or else on one that it fits.
-    const record = await api.importRecord(bytes, { game: state.game, size: state.size })
-      .catch(() => api.importRecord(bytes, { game: state.game }));
-    const root = new Node();
-    grow(root, record);
-    const { game, size, players } = record;
-    const swap = state.swap || root.mainLine().some((node) => node.step.includes('swap'));
-    $('load-dialog').close();
-    update({ mode: 'analyse', game, size, swap, players, root, node: root.mainLine()[record.at], played: null });
-    if (record.size_assumed) notify(`The list gives no size, so size ${size} is assumed.`);
+    await load(signal);
   } catch (error) {
+    if (signal.aborted) return;
     if (!(error instanceof api.Refusal)) throw error;
-    const message = `Cannot load ${source.name ?? 'that'}: ${error.message}.`;
-    if ($('load-dialog').open) $('load-error').textContent = message;
+    const message = `Cannot load ${name}: ${reword(error.message)}.`;
+    const place = document.querySelector('dialog[open] .error');
+    if (place) place.textContent = message;
     else notify(message);
   }
+}
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll('dialog[open]')) dialog.close();
+  revealBoard();
+}
+
+async function open({ bytes, query }, index, signal) {
+  const record = await api.importRecord(bytes, { ...query, index }, signal);
+  signal.throwIfAborted();
+  const { game, size, size_assumed: assumed, warnings = [] } = record;
+  const loaded = fromRecord(record);
+  const swap = state.swap || loaded.root.mainLine().some((node) => node.step.includes('swap'));
+  discard('Game replaced');
+  update({ mode: 'analyse', game, size, swap, record: true, review: null, ...loaded });
+  closeDialogs();
+  notify([...(assumed ? [`The list gives no size, so size ${size} is assumed.`] : []), ...warnings.map((text) => `Note: ${text}.`)].join(' '));
+}
+
+function offerGames(file, games) {
+  $('games-title').textContent = `${plural(games.length, 'game')} in ${file.name}`;
+  $('games-list').replaceChildren(...games.map(({ error, game, size, players, name, event, date, result, moves }, index) => {
+    const title = error ? 'Cannot be read' : [players.black, players.white].filter(Boolean).join(' – ') || name || 'Game';
+    const more = error ? [reword(error)] : [`${about(game).title} ${sizeName(size)}`, plural(moves, 'move'), result, event, date];
+    const choose = () => attempt(`game ${index + 1}`, (signal) => open(file, index, signal));
+    return html('li', {}, button({ disabled: Boolean(error) }, choose,
+      html('strong', {}, `${index + 1}. ${title}`), html('small', {}, more.filter(Boolean).join(' · '))));
+  }));
+  $('games-filter').value = '';
+  $('games-filter').hidden = games.length < 8;
+  $('other-games').hidden = false;
+  showGames();
+}
+
+function showGames() {
+  $('games-error').textContent = '';
+  $('load-dialog').close();
+  if (!$('games-dialog').open) $('games-dialog').showModal();
+}
+
+function load(source) {
+  const name = source.name ?? 'that';
+  attempt(name, async (signal) => {
+    if (source.size > info.max_file_bytes) throw new api.Refusal(`it is over the limit of ${info.max_file_bytes / 1024} KiB`);
+    const bytes = await source.arrayBuffer().catch(() => Promise.reject(new api.Refusal('it is not a file that can be read')));
+    const list = async (query) => ({ query, ...(await api.call(`games?${new URLSearchParams(query)}`, { body: bytes, signal })) });
+    // A plain list of moves goes on the board in use, or else on one that it fits.
+    let found = await list({ game: state.game, size: state.size });
+    if (found.games.every((game) => game.error)) found = await list({ game: state.game });
+    signal.throwIfAborted();
+    const file = { name: source.name ?? 'the text', bytes, query: found.query };
+    if (found.games.length > 1) return offerGames(file, found.games);
+    await open(file, 0, signal);
+    $('other-games').hidden = true;
+  });
 }
 
 // loadTransfer loads what was pasted or dropped.
@@ -50,8 +92,8 @@ function loadTransfer(event, transfer) {
 }
 
 async function download() {
-  const { game, size, players } = state;
-  const href = URL.createObjectURL(await api.sgf({ game, size, players, ...lineFrom(state.root) }));
+  const { game, size, root, played } = state;
+  const href = URL.createObjectURL(await api.sgf({ game, size, ...toLine(root, played && gameLine().at(-1)) }));
   html('a', { href, download: `${game}-${size}.sgf` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -60,15 +102,32 @@ onClick('download', () => download().catch(api.report));
 onClick('load', () => {
   $('load-form').reset();
   $('load-error').textContent = '';
+  listShelf(closeDialogs);
   $('load-dialog').showModal();
 });
-onClick('load-cancel', () => $('load-dialog').close());
 onClick('load-choose', () => $('load-file').click());
+onClick('other-games', showGames);
 
-$('load-file').addEventListener('change', ({ target }) => target.files[0] && load(target.files[0]));
+for (const name of ['load', 'games']) {
+  const cancel = () => {
+    loading?.abort();
+    $(`${name}-dialog`).close();
+  };
+  onClick(`${name}-cancel`, cancel);
+  $(`${name}-dialog`).addEventListener('cancel', cancel);
+}
+
+$('load-file').addEventListener('change', ({ target }) => {
+  const [file] = target.files;
+  target.value = ''; // or choosing the same file again would be no change
+  if (file) load(file);
+});
 $('load-form').addEventListener('submit', (event) => {
   event.preventDefault();
   load(new Blob([$('load-text').value]));
+});
+$('games-filter').addEventListener('input', ({ target }) => {
+  for (const row of $('games-list').children) row.hidden = !row.textContent.toLowerCase().includes(target.value.toLowerCase());
 });
 
 const dropping = (on) => set(document.body, { 'data-dropping': on });

@@ -1,15 +1,15 @@
 // The line above the board: whose turn it is, what they need, and who has won.
 
 import { $, announce, set } from './dom.js';
-import { state, subscribe, view } from './store.js';
-import { enginesTurn, yourTurn } from './table.js';
-import { COLOURS, SEATS, about, capital, other, stepName } from './words.js';
+import { leftGameAt, state, subscribe, view } from './store.js';
+import { againstEngine, enginesTurn, handicapLeft, nextStone, swapRule, yourColour, yourTurn } from './table.js';
+import { COLOURS, SEATS, about, capital, other, otherSeat, plural, stepName } from './words.js';
 
-const againstEngine = () => state.mode === 'play' && state.you !== 'both';
+export const canSwap = () => swapRule() && view.position.swap !== null;
 
-const yourColour = ({ traded }) => ((state.you === 'first') === traded ? 'white' : 'black');
-
-export const canSwap = () => state.swap && view.position.swap !== null;
+// headline is what the page says while the server answers.
+let headline = 'Loading';
+let away = false;
 
 function ending(position) {
   const { winner, chain } = position;
@@ -18,23 +18,34 @@ function ending(position) {
   if (!chain.length) detail = `${lost} resigned`;
   else if (!position[winner].includes(chain[0])) detail = `${lost} made ${won}’s shape without making ${lost}’s own`;
   if (!againstEngine()) return [`${won} wins`, detail];
-  return [yourColour(position) === winner ? 'You win' : 'hexane wins', detail];
+  return [yourColour() === winner ? 'You win' : 'hexane wins', detail];
+}
+
+// lastDeed says who has just swapped or passed, if anyone has.
+function lastDeed(position) {
+  const deed = { swap: 'swapped', pass: 'passed' }[stepName(state.node.step)];
+  if (!deed) return '';
+  const seat = otherSeat(position.player);
+  if (againstEngine()) return `${seat === state.you ? 'You' : 'hexane'} ${deed}. `;
+  const tookRed = deed === 'swapped' ? position.traded : view.shape.contract && position.white.length === 0;
+  return tookRed ? `${SEATS[seat]} ${deed} and is Red. ` : `${COLOURS[position.colours.at(-1)]} ${deed}. `;
 }
 
 function turn(position) {
-  const colour = againstEngine() ? yourColour(position) : position.to_play;
+  const colour = againstEngine() ? yourColour() : position.to_play;
   const aim = about(state.game).aims[colour];
-  let headline = `${position.contract ? SEATS[position.player] : COLOURS[colour]} to move`;
+  let title = `${position.contract ? SEATS[position.player] : COLOURS[colour]} to move`;
   let detail = capital(aim);
   if (againstEngine()) {
-    headline = enginesTurn() ? 'hexane is thinking' : 'Your move';
+    title = enginesTurn() ? 'hexane is thinking' : 'Your move';
     detail = `You are ${COLOURS[colour]}: ${aim}`;
   }
-  const last = stepName(state.node.step);
-  if (position.contract) detail = 'Contract: add a stone, or pass to become Red';
+  if (handicapLeft()) return [`Place ${plural(handicapLeft(), 'handicap stone')}`, detail];
+  if (state.mode === 'play' && state.record) detail = 'Move to play on in a copy of this record';
+  else if (position.contract) detail = 'Contract: add a stone, or pass to become Red';
   else if (canSwap() && yourTurn()) detail = 'Reply, or swap to take over that stone';
-  else if (last === 'swap' || last === 'pass') detail = `${last === 'swap' ? 'Swapped' : 'Passed'}. ${detail}`;
-  return [headline, detail];
+  else detail = lastDeed(position) + detail;
+  return [title, detail];
 }
 
 // recent words the last two moves, since the engine's reply can cut off the reading of the first.
@@ -43,27 +54,44 @@ function recent(position) {
   return steps.slice(againstEngine() ? -2 : -1).map((words) => `${words}. `).join('');
 }
 
-// advise puts a word of advice in place of the detail, until the next move.
-export function advise(text) {
+function showHeadline(text = headline) {
+  headline = text;
+  $('headline').textContent = away ? 'hexane is not answering' : headline;
+  set($('status'), { 'data-away': away });
+  document.title = state.mode === 'learn' ? 'Rules and tips · hexane' : `${$('headline').textContent} · hexane`;
+}
+
+// advise puts a word of advice in place of the detail, and perhaps of the headline, until the next move.
+export function advise(text, title, colour) {
+  if (title) showHeadline(title);
+  if (colour) set($('turn'), { 'data-colour': colour });
+  if ($('detail').textContent === text) return;
   $('detail').textContent = text;
-  announce(text);
+  announce(title ? `${title}. ${text}` : text);
 }
 
 export function stall() {
-  $('headline').textContent = 'hexane cannot move';
+  showHeadline('hexane cannot move');
   set($('status'), { 'data-thinking': false });
 }
 
+addEventListener('engine', ({ detail }) => {
+  if (away === (detail === 'away')) return;
+  away = !away;
+  showHeadline();
+});
+
 subscribe(() => {
   const { position } = view;
-  const [headline, detail] = position.winner ? ending(position) : turn(position);
-  $('headline').textContent = headline;
-  $('detail').textContent = detail;
-  set($('turn'), { 'data-colour': position.winner ?? position.stone });
+  const [title, detail] = position.winner ? ending(position) : turn(position);
+  const trying = state.mode === 'analyse' && leftGameAt() !== null;
+  const moving = yourTurn() && view.tool !== 'edit';
+  showHeadline(title);
+  $('detail').textContent = trying && !position.winner ? `${lastDeed(position)}In a variation` : detail;
+  set(document.body, { 'data-trying': trying, 'data-tool': view.tool });
+  set($('turn'), { 'data-colour': position.winner ?? nextStone() });
   set($('status'), { 'data-thinking': enginesTurn(), 'data-over': position.winner !== null });
-  set($('swap'), { hidden: !(yourTurn() && canSwap()), 'data-hinted': false });
-  set($('pass'), { hidden: !(yourTurn() && position.legal.includes('pass')), 'data-hinted': false });
-  $('review').hidden = !position.winner || state.mode !== 'play';
-  document.title = state.mode === 'learn' ? 'Rules and tips · hexane' : `${headline} · hexane`;
-  if (state.mode !== 'learn') announce(`${recent(position)}${headline}. ${detail}.`);
+  set($('swap'), { hidden: !(moving && canSwap()), 'data-hinted': false });
+  set($('pass'), { hidden: !(moving && position.legal.includes('pass')), 'data-hinted': false });
+  if (state.mode !== 'learn') announce(`${recent(position)}${title}. ${$('detail').textContent}.`);
 });

@@ -1,36 +1,86 @@
-// The board that is played on: fits it to the screen, and turns clicks, taps and keys into moves.
+// The page's board: whose turn it is there, what choosing a cell does, and the marks on it.
 
 import { $, announce, onClick, onKeys } from './dom.js';
 import { ARROWS, PlayableBoard } from './playable.js';
-import { state, subscribe, update, view } from './store.js';
+import { newGame, state, subscribe, update, view } from './store.js';
 
 export const board = new PlayableBoard($('board'), place);
 
-export const enginesTurn = () =>
-  state.mode === 'play' && !view.position.winner && state.you !== 'both' && state.you !== view.position.player;
+// tools maps a view.tool to what it does with a cell, or with a step, in place of playing it.
+export const tools = { cell: {}, step: {} };
+
+export const againstEngine = () => state.mode === 'play' && state.you !== 'both' && !state.record;
+
+export const yourColour = () => ((state.you === 'first') === view.position.traded ? 'white' : 'black');
+
+// handicapLeft is how many stones the person has yet to place before the game starts.
+export const handicapLeft = () =>
+  (againstEngine() && !view.shape.contract && !state.node.number ? Math.max(0, state.handicap - state.node.depth) : 0);
+
+export const enginesTurn = () => againstEngine() && !view.position.winner && !handicapLeft() && state.you !== view.position.player;
 
 export const yourTurn = () => view.ready && !view.position.winner && !enginesTurn();
 
+export const swapRule = () => state.swap && !(againstEngine() && state.handicap);
+
+// playOn starts a game from the position shown, with the person to move, and perhaps with their move.
+export function playOn(...steps) {
+  const you = state.you === 'both' ? 'both' : view.position.player;
+  newGame('New game from this position', { mode: 'play', you, handicap: 0 }, [...state.node.steps(), ...steps]);
+  revealBoard();
+}
+
 // play makes a step. In a game it is the main line; in analysis it may start a variation.
 export function play(step, history) {
-  const node = state.node.child(step);
-  update({ node: state.mode === 'play' ? node.promote() : node }, history);
+  if (view.tool in tools.step) tools.step[view.tool](step);
+  else if (state.mode === 'play' && state.record) playOn(step);
+  else update({ node: state.node.child(step) }, history);
 }
 
 function place(name) {
   const { position } = view;
+  if (view.tool in tools.cell) return tools.cell[view.tool](name);
   if (!yourTurn()) return;
   if (!position.legal.includes(name)) return announce(`${board.cells.get(name).node.getAttribute('aria-label')}: not playable.`);
   // The stone shows before the server has answered.
+  const stone = nextStone();
   board.annotate();
-  board.show({ ...position, [position.stone]: [...position[position.stone], name], last: name });
-  play(name);
+  board.connect();
+  board.show({ ...position, [stone]: [...position[stone], name], last: name });
+  play(handicapLeft() ? `a${stone[0]}:${name}` : name);
+}
+
+export const nextStone = () => (handicapLeft() ? yourColour() : view.position.stone);
+
+export function revealBoard() {
+  if (!scrollY) return;
+  document.activeElement?.blur();
+  scrollTo(0, 0);
+}
+
+// LAYERS are the sources of marks. A later one draws over an earlier one, and a preview hides them all.
+// The review's are about the move just played, and hide the engine's, which are about the next.
+const LAYERS = ['explain', 'engine', 'tried', 'review', 'record'];
+const layers = new Map();
+
+// layer replaces one source's marks, until the position changes.
+export function layer(name, marks) {
+  layers.set(name, marks);
+  const merged = new Map();
+  const sources = LAYERS.filter((source) => source !== 'engine' || !layers.get('review'));
+  for (const [cell, mark] of sources.flatMap((source) => [...(layers.get(source) ?? [])])) {
+    merged.set(cell, { ...merged.get(cell), ...mark });
+  }
+  if (view.ready) board.annotate(layers.get('preview') ?? merged);
 }
 
 subscribe(() => {
+  layers.clear();
   if (state.mode === 'learn') return;
-  board.present(view.shape, view.position, yourTurn());
+  board.verb = null;
+  board.present(view.shape, { ...view.position, stone: nextStone() }, yourTurn());
   board.annotate();
+  board.connect();
 });
 
 onKeys(() => state.mode === 'play', Object.fromEntries(Object.keys(ARROWS).map((key) => [key, () => board.focus()])));

@@ -1,12 +1,20 @@
-// A game with its variations. Steps are the API's, and mean nothing here.
+// A game with its variations. Steps are the API's, and the rules behind them are the server's.
 //
 // As text, steps are joined by commas, and each alternative to a step follows
 // it in brackets: "f6,e7(d5,d6),c3".
 
 const MOST_NESTING = 2000;
 
+// NOTE stands in for the step of a record's node that has none, such as a comment by itself.
+export const NOTE = 'note';
+
 export class Node {
   children = [];
+  // properties are a record's, each {name, values}. A record's node can hold several
+  // steps: the first has the properties, and the others are joined to it.
+  properties = [];
+  joined = false;
+  forfeit = false;
   // followed is the child that stepping forward leads to, if not the first.
   followed = null;
 
@@ -14,21 +22,42 @@ export class Node {
     this.parent = parent;
     this.step = step;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.key = parent ? `${parent.key},${step}` : '';
+    this.isMove = parent !== null && step !== NOTE && !/^\w\w:/.test(step);
+    // number counts the moves so far, and key names the position.
+    this.number = (parent?.number ?? 0) + this.isMove;
+    this.key = (parent?.key ?? '') + (parent && step !== NOTE ? `,${step}` : '');
+  }
+
+  add(step) {
+    this.children.push(new Node(this, step));
+    return this.children.at(-1);
   }
 
   // child returns the node after a step, which is added if it is new.
   child(step) {
-    let node = this.children.find((child) => child.step === step);
-    if (!node) this.children.push((node = new Node(this, step)));
-    return node;
+    return this.children.find((child) => child.step === step) ?? this.add(step);
   }
 
-  // promote makes this node the first among its siblings.
+  // promote puts this node on the main line.
   promote() {
-    this.remove();
-    this.parent.children.unshift(this);
+    for (const node of this.path().slice(1)) node.remove().children.unshift(node);
     return this;
+  }
+
+  get #holder() {
+    return this.joined ? this.parent.#holder : this;
+  }
+
+  values(name) {
+    return this.#holder.properties.filter((property) => property.name === name).flatMap((property) => property.values);
+  }
+
+  // setValue replaces a property where it stands. No text removes it.
+  setValue(name, text) {
+    const holder = this.#holder;
+    const place = holder.properties.findIndex((property) => property.name === name);
+    holder.properties = holder.properties.filter((property) => property.name !== name);
+    if (text) holder.properties.splice(place < 0 ? Infinity : place, 0, { name, values: [text] });
   }
 
   remove() {
@@ -45,7 +74,7 @@ export class Node {
   }
 
   steps() {
-    return this.path().slice(1).map((node) => node.step);
+    return this.path().slice(1).map((node) => node.step).filter((step) => step !== NOTE);
   }
 
   // line is the path, continued to the end of the variation last visited.
@@ -94,7 +123,7 @@ export function read(text) {
     } else if (token === ')') {
       if (!(node = open.pop())) throw new SyntaxError('a bracket closes no variation');
     } else {
-      nodes.push((node = node.child(token)));
+      nodes.push((node = node.add(token)));
     }
   }
   if (open.length) throw new SyntaxError('a variation is not closed');

@@ -4,6 +4,7 @@ export const COLOURS = { black: 'Red', white: 'Blue' };
 export const SEATS = { first: 'First player', second: 'Second player' };
 
 export const other = (colour) => (colour === 'black' ? 'white' : 'black');
+export const otherSeat = (seat) => (seat === 'first' ? 'second' : 'first');
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = new Intl.NumberFormat('en', { notation: 'compact' }).format;
@@ -14,13 +15,15 @@ const ISLANDS = 'join two opposite islands';
 const GAMES = {
   hex: {
     title: 'Hex',
-    sizes: ['7', '9', '11', '13'],
+    sizes: ['7', '9', '11', '13', '14', '15', '19'],
+    sizeHelp: 'Try a number up to 26, or columns by rows, such as 9×7',
     aims: SIDES,
     rules: 'Take turns to place a stone. Red wins by joining top to bottom, Blue by joining left to right. Corners belong to both.',
   },
   rectangle: {
     title: 'Rectangle',
     sizes: ['7x9', '10x11', '13x15'],
+    sizeHelp: 'Try rows by columns, such as 7×9. The columns must be an odd number, and the rows and half the columns at most 26 together',
     aims: SIDES,
     rules: 'Hex on a rectangle. Red joins the jagged top and bottom, Blue the straight left and right. Sizes are rows by columns.',
   },
@@ -48,4 +51,18 @@ export const about = (game) =>
 export function stepName(step) {
   if (/^\w\w:/.test(step)) return 'set-up';
   return step.replace(/^\w:/, '').replace(/^swap-.*/, 'swap');
+}
+
+export const levelName = (level) => (/^\d/.test(level) ? `Level ${level}` : capital(level));
+export const sizeName = (size) => size.replace('x', '×');
+export const plural = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+// reword puts a sentence of the server's, which the command line shares, in the page's terms.
+export function reword(text) {
+  return text
+    .replace(/unacceptable size (".*") for (\w+): .*/, (_, size, game) => {
+      const { title, sizes, sizeHelp = `Try ${sizes.join(', ')}` } = about(game);
+      return `${title} has no size ${size}. ${sizeHelp}`;
+    })
+    .replace(/\b(black|white)\b/gi, (colour) => COLOURS[colour.toLowerCase()]);
 }
