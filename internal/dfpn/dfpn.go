@@ -13,6 +13,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/knowledge/cellset"
+	"hexane/internal/knowledge/precedent"
 	"hexane/internal/support/memory"
 )
 
@@ -22,9 +23,6 @@ type Options struct {
 	Threads int
 	// Memory bounds the table, in bytes; 0 means 1 GiB. It is taken as needed.
 	Memory int64
-	// NewOrder, if not nil, is called once for each worker and shape. Unless it
-	// returns nil, its Order replaces the solver's own ordering of moves.
-	NewOrder func(*board.Shape) Order
 	// Observe, if not nil, is called by the workers for each Hex position that
 	// they solve. The solver's own ordering is learned from these.
 	Observe func(Solved)
@@ -38,11 +36,6 @@ type Solved struct {
 	Move      board.Move
 	Nodes     int64
 }
-
-// Order takes a position, which may have settled cells filled in, and writes how
-// promising each cell is for toPlay into scores, as log odds. It affects speed
-// only, never a result.
-type Order func(stones []board.Colour, toPlay board.Colour, scores []float32)
 
 // Limits end a call early, as does its context.
 type Limits struct {
@@ -81,13 +74,17 @@ type Result struct {
 // Solver solves positions of any shape, one at a time, and keeps its table
 // from one call to the next.
 type Solver struct {
-	options Options
-	shape   *board.Shape
-	table   *table
-	workers []*worker
+	options  Options
+	shape    *board.Shape
+	table    *table
+	workers  []*worker
+	exchange *precedent.Exchange
 	// analyser is nil where the game is not Hex on its grid.
 	analyser *knowledge.Analyser
 }
+
+// libraryPart divides the memory to give that of the workers' precedents.
+const libraryPart = 16
 
 // New returns a Solver. It is cheap: memory is taken when solving.
 func New(options Options) *Solver {
@@ -172,22 +169,18 @@ func (s *Solver) prepare(shape *board.Shape) {
 		words = int(passCell(shape))/64 + 1
 	}
 	large := s.table != nil && s.table.grown()
-	s.shape, s.table, s.workers = shape, newTable(s.options.Memory, words), nil
+	s.shape, s.table, s.workers = shape, newTable(s.options.Memory-s.options.Memory/libraryPart, words), nil
 	if large {
 		runtime.GC() // or the old table would count against the bound
 	}
-	s.analyser = knowledge.New(shape)
+	s.analyser, s.exchange = knowledge.New(shape), new(precedent.Exchange)
 }
 
 func (s *Solver) newGame() game {
-	var order Order
-	if s.options.NewOrder != nil {
-		order = s.options.NewOrder(s.shape)
-	}
 	if s.analyser != nil {
-		return newHexGame(s.shape, order)
+		return newHexGame(s.shape, precedent.New(s.shape, s.exchange, s.options.Memory/libraryPart/int64(s.options.Threads)))
 	}
-	return newRulesGame(s.shape, order)
+	return newRulesGame(s.shape)
 }
 
 // addLine sets the move and the line of a solved position, given the move that

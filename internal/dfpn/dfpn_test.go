@@ -84,21 +84,6 @@ func TestTableKeepsWithinItsMemory(t *testing.T) {
 	}
 }
 
-func TestAnOutsideOrderChangesNoResult(t *testing.T) {
-	random, calls := rand.New(rand.NewPCG(3, 3)), 0
-	solver := New(Options{Threads: 1, NewOrder: func(*board.Shape) Order {
-		return func(_ []board.Colour, _ board.Colour, scores []float32) {
-			calls++
-			for cell := range scores {
-				scores[cell] = 10 * random.Float32()
-			}
-		}
-	}})
-	if r := solver.SolveAll(t.Context(), board.New(mustShape(t, "hex", "5")), Limits{}); len(r.Winning) != 13 || calls == 0 {
-		t.Errorf("%d moves win, after %d calls", len(r.Winning), calls)
-	}
-}
-
 // The contract's last choice: take the one inner cell that is left, or pass.
 func TestContract(t *testing.T) {
 	shape := mustShape(t, "unlur", "4")

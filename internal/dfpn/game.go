@@ -2,6 +2,7 @@ package dfpn
 
 import (
 	"math"
+	"slices"
 
 	"hexane/board"
 	"hexane/internal/knowledge/cellset"
@@ -19,6 +20,11 @@ type game interface {
 	// fill in cells, which restore fills in again, and leave takes out.
 	expand(n *node)
 	restore(n *node)
+	// recall applies to a restored node the proofs found since it was last seen.
+	recall(n *node)
+	// tighten looks at a node again after some of its moves have been refuted. It
+	// may solve it, or put its moves in another order.
+	tighten(n *node)
 	// leave also puts the proof of a node that has just been solved in final form.
 	leave(n *node, justSolved bool)
 	// lift turns the proof of a solved position into one for the position
@@ -52,12 +58,43 @@ type node struct {
 	refute cost
 	// moves are those not yet refuted, best first.
 	moves []choice
+	// urgent, if not 0, is how many of the moves to search before any of the rest.
+	urgent uint16
+	// looksLost is the model's guess, and loose means that tighten is due.
+	looksLost, loose bool
+	// recalled is the serial number of the latest precedent that has been tried.
+	recalled uint32
+	// mustPlay is the cells where a move is not known to lose. Besides moves it
+	// has those that were left out as no better than another.
+	mustPlay cellset.Set
 	// proof is the cells that the winner needs: the loser could have all others.
 	// Before the node is solved it covers the moves refuted so far.
 	proof cellset.Set
 	// filled is the cells that expand filled in: those it found dead, and those
 	// it gave to Black and to White.
 	filled [3]cellset.Set
+}
+
+// focusPercent is the share of a node's moves, after the first, that is searched
+// at a time. With all of them, every node would look as hard to refute as the next.
+const focusPercent = 30
+
+// focus returns how many of the node's moves are being searched.
+func (n *node) focus() int {
+	count := min(len(n.moves), 1+(len(n.moves)*focusPercent+99)/100)
+	if n.urgent > 0 {
+		return min(count, int(n.urgent))
+	}
+	return count
+}
+
+// narrow records that every move outside some cells loses.
+func (n *node) narrow(cells *cellset.Set) {
+	n.mustPlay.Intersect(cells)
+	n.moves, n.loose = slices.DeleteFunc(n.moves, func(c choice) bool { return !cells.Has(c.move) }), true
+	if len(n.moves) == 0 {
+		n.numbers = lost
+	}
 }
 
 // choice is a move, with the odds against its being the one that wins.
@@ -73,7 +110,7 @@ type cost uint8
 // leaves room for finer steps and for cheaper guesses.
 func toCost(log float64) cost {
 	const most = 160
-	if eighths := 8*math.Log2E*log + 16.5; eighths < most { // an outside Order might give NaN
+	if eighths := float64(8*math.Log2E*log) + 16.5; eighths < most {
 		return cost(max(eighths, 0))
 	}
 	return most

@@ -1,12 +1,11 @@
 package dfpn
 
 import (
-	"math"
-
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/knowledge/cellset"
 	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/precedent"
 	"hexane/internal/support/zobrist"
 )
 
@@ -16,8 +15,9 @@ type hexGame struct {
 	shape    *board.Shape
 	analyser *knowledge.Analyser
 	board    *inferior.Board
-	order    Order
-	toPlay   board.Colour
+	// library is nil in a game that is not searched.
+	library *precedent.Library
+	toPlay  board.Colour
 	// path has the loaded position and each move since.
 	path   []step
 	stones []board.Colour
@@ -31,10 +31,11 @@ type step struct {
 	from int
 }
 
-func newHexGame(shape *board.Shape, order Order) *hexGame {
+func newHexGame(shape *board.Shape, library *precedent.Library) *hexGame {
 	analyser := knowledge.New(shape)
+	analyser.Consult(library)
 	return &hexGame{
-		shape: shape, analyser: analyser, board: analyser.Board(), order: order,
+		shape: shape, analyser: analyser, board: analyser.Board(), library: library,
 		scores: make([]float32, shape.Cells()),
 	}
 }
@@ -95,6 +96,7 @@ func (g *hexGame) restore(n *node) {
 
 func (g *hexGame) expand(n *node) {
 	from := len(g.board.Changes())
+	n.recalled = g.library.Update()
 	v := g.analyser.Examine(g.toPlay, knowledge.Glance, knowledge.Study)
 	g.push(g.key(), from)
 	for _, change := range g.board.Changes()[from:] {
@@ -102,7 +104,7 @@ func (g *hexGame) expand(n *node) {
 			n.filled[board.None].Add(change.Cell)
 		}
 	}
-	n.proof, n.best = v.Proof, v.Key
+	n.proof, n.mustPlay, n.best, n.loose = v.Proof, v.MustPlay, v.Key, len(v.Threats) > 0
 	if v.Winner != board.None {
 		if n.numbers = lost; v.Winner == g.toPlay {
 			n.numbers = won
@@ -110,9 +112,6 @@ func (g *hexGame) expand(n *node) {
 		return
 	}
 	outlook := g.analyser.Rank(g.toPlay, g.scores)
-	if g.order != nil {
-		g.order(g.board.Stones(), g.toPlay, g.scores)
-	}
 	g.dropMirrored(v, n)
 	g.moves = g.moves[:0]
 	for cell := range v.Moves.All() {
@@ -120,26 +119,6 @@ func (g *hexGame) expand(n *node) {
 	}
 	knowledge.SortMoves(g.moves, g.scores)
 	g.price(n, outlook)
-}
-
-// A node's first proof numbers are products of the model's guesses, each damped
-// by one of these powers. Undamped, the search trusts them too long.
-const (
-	workPower  = 0.5
-	oddsPower  = 0.4
-	focusPower = 0.7
-)
-
-// price lists the node's moves with their first proof numbers.
-func (g *hexGame) price(n *node, outlook knowledge.Outlook) {
-	surprise := func(logOdds float32) float64 { return math.Log1p(math.Exp(-float64(logOdds))) }
-	work, inFocus := workPower*float64(outlook.Work), math.Log(float64(focus(len(g.moves))))
-	n.refute = toCost(work + oddsPower*surprise(-outlook.Wins) - focusPower*inFocus)
-	first := surprise(outlook.Wins)
-	for _, m := range g.moves {
-		behind := float64(g.scores[g.moves[0]] - g.scores[m])
-		n.moves = append(n.moves, choice{m, toCost(work + oddsPower*(first+behind))})
-	}
 }
 
 // dropMirrored keeps one of each set of moves that a symmetric position makes
@@ -187,6 +166,7 @@ func (g *hexGame) winner(moverWins bool) board.Colour {
 func (g *hexGame) leave(n *node, justSolved bool) {
 	if justSolved {
 		g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
+		g.remember(n)
 		g.lift(&n.proof, n.numbers == won)
 	}
 	g.pop()

@@ -11,7 +11,6 @@ import (
 // win at once.
 type rulesGame struct {
 	shape *board.Shape
-	order Order
 	// monotone means that a stone never hurts its owner. Only then can a proof
 	// leave cells out; otherwise it holds them all, and refutes no other move.
 	monotone bool
@@ -22,10 +21,10 @@ type rulesGame struct {
 	scores []float32
 }
 
-func newRulesGame(shape *board.Shape, order Order) *rulesGame {
+func newRulesGame(shape *board.Shape) *rulesGame {
 	rules := shape.Rules()
 	return &rulesGame{
-		shape: shape, order: order, monotone: !rules.OwnGoals && !rules.Contract,
+		shape: shape, monotone: !rules.OwnGoals && !rules.Contract,
 		scores: make([]float32, shape.Cells()+1),
 	}
 }
@@ -46,6 +45,8 @@ func (g *rulesGame) load(pos board.Position) { g.path = append(g.path[:0], pos) 
 func (g *rulesGame) key() uint64             { return g.top().Hash() }
 func (g *rulesGame) undo()                   { g.path = g.path[:len(g.path)-1] }
 func (g *rulesGame) restore(*node)           {}
+func (g *rulesGame) recall(*node)            {}
+func (g *rulesGame) tighten(*node)           {}
 func (g *rulesGame) leave(*node, bool)       {}
 
 // The search adds a winning move to its proof, and nothing else is filled.
@@ -88,12 +89,8 @@ func (g *rulesGame) expand(n *node) {
 	} else if g.listMoves(n); n.solved() {
 		return
 	}
-	if g.order != nil {
-		g.order(g.stones, pos.ToPlay(), g.scores[:len(g.stones)])
-	} else {
-		for _, m := range g.moves {
-			g.scores[m] = g.contacts(m)
-		}
+	for _, m := range g.moves {
+		g.scores[m] = g.contacts(m)
 	}
 	knowledge.SortMoves(g.moves, g.scores)
 	for _, m := range g.moves {

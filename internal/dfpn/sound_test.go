@@ -177,12 +177,7 @@ func TestProofsHoldWhenTheLoserHasEveryOtherCell(t *testing.T) {
 			w.game.load(pos)
 			root := w.solve(1)
 			w.game.lift(&root.proof, root.numbers == won)
-			cramped := pos
-			for _, cell := range pos.Legal() {
-				if !root.proof.Has(cell) {
-					_ = cramped.Set(cell, winner.Opponent())
-				}
-			}
+			cramped := brute.Concede(pos, winner.Opponent(), root.proof.Has)
 			if plain.Solve(t.Context(), cramped, Limits{}).Winner != winner {
 				t.Fatalf("%v to play\n%v\n%v's proof fails\n%v", pos.ToPlay(), pos, winner, cramped)
 			}

@@ -2,6 +2,7 @@ package dfpn
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -18,7 +19,7 @@ const (
 	// rankedMoves is how many moves an entry keeps in order. The rest come back
 	// in order of cell, which matters little for moves so unpromising.
 	rankedMoves  = 16
-	setsPerEntry = 5
+	setsPerEntry = 6
 )
 
 // table holds nodes within a bound on memory. Each shard has its own lock, and
@@ -44,7 +45,8 @@ type page struct {
 	// keys has 0 for an empty slot.
 	keys    [pageSize]uint64
 	entries [pageSize]entry
-	// sets has each entry's proof, its moves past the ranked ones, and its fill.
+	// sets has each entry's proof, its moves past the ranked ones, its fill, and
+	// its must-play region.
 	sets []uint64
 }
 
@@ -53,19 +55,23 @@ type entry struct {
 	work, bestWork uint32
 	best           board.Move
 	// busy counts the workers inside the node.
-	busy     uint16
-	age      uint8
-	expanded bool
-	ranked   uint8
-	moves    [rankedMoves]board.Move
-	costs    [rankedMoves]cost
-	refute   cost
+	busy      uint16
+	age       uint8
+	expanded  bool
+	ranked    uint8
+	moves     [rankedMoves]board.Move
+	costs     [rankedMoves]cost
+	refute    cost
+	looksLost bool
+	urgent    uint16
+	recalled  uint32
 }
 
 func newTable(memory int64, words int) *table {
-	const rounding = 1.125 // the most that the allocator adds
-	pageBytes := rounding * float64(int(unsafe.Sizeof(page{}))+setsPerEntry*words*8*pageSize)
-	pages := max(int64(float64(memory)/pageBytes), 1)
+	// The allocator rounds sizes up, as it does the capacity of a slice.
+	rounded := func(size int) int64 { return int64(cap(slices.Grow([]byte(nil), size))) }
+	const overhead = 128 // a page's share of the shards and their lists
+	pages := max(memory/(rounded(int(unsafe.Sizeof(page{})))+rounded(setsPerEntry*words*8*pageSize)+overhead), 1)
 	t := &table{words: words, mostPages: 1}
 	for ; pages > mostShards; pages /= 2 {
 		t.mostPages *= 2
@@ -207,7 +213,8 @@ func (t *table) unpack(p *page, i int, n *node) bool {
 	for j := range n.filled {
 		copy(n.filled[j][:], sets[(2+j)*t.words:][:t.words])
 	}
-	n.refute = e.refute
+	copy(n.mustPlay[:], sets[5*t.words:])
+	n.refute, n.looksLost, n.urgent, n.recalled = e.refute, e.looksLost, e.urgent, e.recalled
 	var cost cost
 	for j, m := range e.moves[:e.ranked] {
 		cost = e.costs[j]
@@ -235,8 +242,10 @@ func (t *table) save(key uint64, n *node, leave bool) (others int) {
 	}
 	e.numbers, e.work, e.best, e.bestWork = n.numbers, max(n.work, e.work), n.best, n.bestWork
 	e.expanded, e.refute, e.ranked = true, n.refute, uint8(min(len(n.moves), rankedMoves))
+	e.looksLost, e.urgent, e.recalled = n.looksLost, n.urgent, n.recalled
 	sets := t.sets(p, i)
 	copy(sets, n.proof[:t.words])
+	copy(sets[5*t.words:], n.mustPlay[:t.words])
 	for j := range n.filled {
 		copy(sets[(2+j)*t.words:], n.filled[j][:t.words])
 	}

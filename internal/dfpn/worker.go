@@ -5,15 +5,9 @@ import (
 	"hexane/internal/knowledge/cellset"
 )
 
-const (
-	// focusPercent is the share of a node's moves, after the first, that is
-	// searched at a time. With all of them, every node would look as hard to
-	// refute as the next.
-	focusPercent = 35
-	// overrunPercent is how far a child may run past the second best before the
-	// search switches (the 1+ε rule). Each switch walks down the tree again.
-	overrunPercent = 25
-)
+// overrunPercent is how far a child may run past the second best before the
+// search switches (the 1+ε rule). Each switch walks down the tree again.
+const overrunPercent = 25
 
 // worker is one thread's search. Workers share only the table and the run.
 type worker struct {
@@ -65,7 +59,9 @@ func (w *worker) search(depth int, limit numbers) *frame {
 	known := w.table.enter(f.key, &f.node)
 	wasSolved := f.solved()
 	if known {
-		w.game.restore(&f.node)
+		if w.game.restore(&f.node); !wasSolved {
+			w.game.recall(&f.node)
+		}
 	} else {
 		w.game.expand(&f.node)
 		w.nodes++
@@ -102,11 +98,15 @@ func (w *worker) search(depth int, limit numbers) *frame {
 	return f
 }
 
-func focus(moves int) int { return min(moves, 1+(moves*focusPercent+99)/100) }
-
 // review reads the children in focus from the table, and sets the node's numbers.
 func (w *worker) review(f *frame) {
-	for i := 0; i < focus(len(f.moves)) && !f.solved(); i++ {
+	for i := 0; i < f.focus() && !f.solved(); i++ {
+		if f.loose {
+			f.loose, f.children = false, f.children[:0]
+			if w.game.tighten(&f.node); f.solved() {
+				break
+			}
+		}
 		if i == len(f.children) {
 			w.game.play(f.moves[i].move)
 			guess := numbers{f.refute.number(), f.moves[i].cost.number()}
@@ -125,7 +125,7 @@ func (w *worker) review(f *frame) {
 		return
 	}
 	win, lose := uint32(infinite), uint64(0)
-	for _, c := range f.children[:focus(len(f.moves))] {
+	for _, c := range f.children[:f.focus()] {
 		win, lose = min(win, c.lose), lose+uint64(c.win)
 	}
 	f.numbers = numbers{win, uint32(min(lose, infinite-1))}
@@ -145,17 +145,8 @@ func (w *worker) absorb(f *frame, i int, proof *cellset.Set) {
 		f.best, f.bestWork = move, c.work
 	}
 	f.proof.Unite(proof)
-	moves, children := f.moves[:0], f.children[:0]
-	for j, m := range f.moves {
-		if j != i && proof.Has(m.move) {
-			if moves = append(moves, m); j < len(f.children) {
-				children = append(children, f.children[j])
-			}
-		}
-	}
-	if f.moves, f.children = moves, children; len(moves) == 0 {
-		f.numbers = lost
-	}
+	proof.Remove(move)
+	f.narrow(proof)
 }
 
 // choose returns the child that looks nearest to losing, and its limits.
@@ -169,7 +160,7 @@ func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
 		crowding = crowdedFactor
 	}
 	best, least, second := 0, ^uint64(0), uint64(infinite)
-	for i, c := range f.children[:focus(len(f.moves))] {
+	for i, c := range f.children[:f.focus()] {
 		cost := uint64(c.lose)
 		cost += uint64(c.busy) * (cost*crowding + crowdedExtra)
 		if cost < least {

@@ -16,13 +16,19 @@ type Verdict struct {
 	Winner board.Colour
 	// Key is the mover's winning move, or NoMove if every move wins.
 	Key board.Move
-	// Moves are those worth searching.
-	Moves cellset.Set
+	// Moves are those worth searching, and MustPlay those not known to lose.
+	Moves, MustPlay cellset.Set
 	// Proof is the winner's. With no winner it is the part of the opponent's
 	// that answers every move outside Moves.
 	Proof cellset.Set
 	// Threats are the opponent's.
 	Threats []vc.Connection
+}
+
+func (v *Verdict) uniteThreats() {
+	for i := range v.Threats {
+		v.Proof.Unite(&v.Threats[i].Carrier)
+	}
 }
 
 // Board returns the position that Examine and Rank read. Analyse replaces it.
@@ -32,36 +38,43 @@ func (a *Analyser) Board() *inferior.Board { return a.board }
 // the opponent's. It fills in more cells, and the Verdict is for the position
 // that results. The next call overwrites it.
 func (a *Analyser) Examine(toPlay board.Colour, own, other vc.Limits) *Verdict {
-	for !a.examine(toPlay, own, other) {
+	for !a.examine(toPlay, own, other, nil) {
 	}
 	return &a.verdict
 }
 
-// examine reports false if it has filled in cells and must start again.
-func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits) bool {
+// examine reports false if it has filled in cells and must start again. Unless
+// mustPlay is nil, the moves outside it are known to lose.
+func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits, mustPlay *cellset.Set) bool {
 	v, b, opponent := &a.verdict, a.board, toPlay.Opponent()
-	*v = Verdict{Key: board.NoMove}
+	*v = Verdict{Key: board.NoMove, Threats: v.Threats[:0]}
 	b.Settle(board.None)
 	if v.Winner = b.Winner(); v.Winner != board.None {
 		return true
 	}
 	empty := a.EmptyCells()
-	v.Moves = empty
+	v.Moves, v.MustPlay = empty, empty
 	for _, kill := range b.Kills(opponent) {
 		v.Moves.Remove(kill.Victim)
 	}
-	mustPlay := &empty
-	if other.Steps > 0 {
+	if mustPlay != nil {
+		v.MustPlay.Intersect(mustPlay)
+		v.Moves.Intersect(mustPlay)
+	} else if a.library != nil {
+		if a.recall(toPlay, 0); v.Winner != board.None {
+			return true
+		}
+	}
+	if refuted := v.Moves.Empty() && v.MustPlay != empty; other.Steps > 0 && !refuted {
 		found := a.searchers[opponent].Search(b, opponent, other, &v.Moves)
-		v.Threats, mustPlay = found.Threats, &found.MustPlay
-		if v.Moves.Intersect(mustPlay); !v.Moves.Empty() && a.fill(&found.Captured, opponent) {
+		v.Threats = append(v.Threats, found.Threats...)
+		v.MustPlay.Intersect(&found.MustPlay)
+		if v.Moves.Intersect(&v.MustPlay); !v.Moves.Empty() && a.fill(&found.Captured, opponent) {
 			return false
 		}
 	}
-	for i := range v.Threats {
-		v.Proof.Unite(&v.Threats[i].Carrier)
-	}
-	if a.prune(toPlay, &empty, mustPlay); v.Moves.Empty() {
+	v.uniteThreats()
+	if a.prune(toPlay, &empty); v.Moves.Empty() {
 		if v.Winner = opponent; len(v.Threats) == 0 {
 			v.Proof = empty
 		}
@@ -100,11 +113,11 @@ func (a *Analyser) fill(cells *cellset.Set, c board.Colour) bool {
 // prune takes vulnerable and dominated moves out of the verdict. A move counts
 // as dominating only while it is kept or known to lose, so that no circle of
 // moves can prune itself.
-func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
+func (a *Analyser) prune(toPlay board.Colour, empty *cellset.Set) {
 	v, b, opponent := &a.verdict, a.board, toPlay.Opponent()
 	last := board.NoMove
 	for _, kill := range b.Kills(opponent) {
-		if kill.Victim != last && mustPlay.Has(kill.Victim) {
+		if kill.Victim != last && v.MustPlay.Has(kill.Victim) {
 			v.Proof.Add(kill.Killer)
 			a.drop(kill.Victim, Vulnerable, kill.Killer)
 		}
@@ -126,7 +139,7 @@ func (a *Analyser) prune(toPlay board.Colour, empty, mustPlay *cellset.Set) {
 		}
 		b.Undo(mark)
 	}
-	dominates := func(move board.Move) bool { return v.Moves.Has(move) || !mustPlay.Has(move) }
+	dominates := func(move board.Move) bool { return v.Moves.Has(move) || !v.MustPlay.Has(move) }
 	for _, kill := range b.Kills(toPlay) {
 		if v.Moves.Has(kill.Victim) && dominates(kill.Killer) {
 			a.drop(kill.Victim, Dominated, kill.Killer)
@@ -158,36 +171,4 @@ func (a *Analyser) try(cell board.Move, c board.Colour) []inferior.Change {
 	a.board.Put(cell, c, inferior.Played)
 	a.board.Spread(mark, c)
 	return a.board.Changes()[mark+1:]
-}
-
-func addCaptured(proof *cellset.Set, changes []inferior.Change, c board.Colour) {
-	for _, change := range changes {
-		if change.Colour == c && change.Reason != inferior.Dead {
-			proof.Add(change.Cell)
-		}
-	}
-}
-
-// Lift turns a proof for the Board into one for the position before the changes
-// from an index on.
-func (a *Analyser) Lift(proof *cellset.Set, winner board.Colour, from int) {
-	addCaptured(proof, a.board.Changes()[from:], winner)
-}
-
-// Shrink drops from a proof for the Board the cells that are dead, or captured
-// by the loser, once the loser has every cell outside it.
-func (a *Analyser) Shrink(proof *cellset.Set, winner board.Colour) {
-	b, loser := a.board, winner.Opponent()
-	mark := len(b.Changes())
-	for cell, stone := range b.Stones() {
-		if stone == board.None && !proof.Has(board.Move(cell)) {
-			b.Put(board.Move(cell), loser, inferior.Played)
-		}
-	}
-	given := len(b.Changes())
-	b.Spread(mark, loser)
-	for _, change := range b.Changes()[given:] {
-		proof.Remove(change.Cell)
-	}
-	b.Undo(mark)
 }

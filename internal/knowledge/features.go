@@ -7,6 +7,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge/inferior"
 	"hexane/internal/knowledge/vc"
+	"hexane/internal/support/samemath"
 )
 
 // Features are the ranking model's inputs, all from the mover's point of view.
@@ -103,7 +104,7 @@ var ringKind = sync.OnceValue(func() *[3][inferior.Rings]uint8 {
 	return &table
 })
 
-func log(x float32) float32  { return float32(math.Log(float64(x))) }
+func log(x float32) float32  { return float32(samemath.Log(float64(x))) }
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(max(x, 0)))) }
 
 // Features describes the moves of the last Verdict, on the same terms as Rank.

@@ -5,6 +5,7 @@ package knowledge
 import (
 	"hexane/board"
 	"hexane/internal/knowledge/inferior"
+	"hexane/internal/knowledge/precedent"
 	"hexane/internal/knowledge/route"
 	"hexane/internal/knowledge/vc"
 )
@@ -61,6 +62,8 @@ type Analyser struct {
 	marks  []Mark
 	routes *route.Finder
 	ranker ranker
+	// library is nil outside the solver.
+	library *precedent.Library
 }
 
 // New returns an Analyser, or nil if the shape's game is not Hex on its grid,

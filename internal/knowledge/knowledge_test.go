@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/knowledge/cellset"
 	"hexane/internal/knowledge/vc"
 	"hexane/internal/testutil/brute"
 )
@@ -158,5 +159,43 @@ func BenchmarkAnalyse(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// Brute force refutes moves one by one, as a solver would.
+func TestConfineEndsOnlyLostPositions(t *testing.T) {
+	random, early := rand.New(rand.NewPCG(4, 4)), 0
+	shapes := brute.HexShapes(36)
+	for range 1500 {
+		shape, reference := shapes[random.IntN(len(shapes))], brute.Solver{}
+		a, pos := New(shape), brute.Random(random, shape, 8)
+		if len(pos.Legal()) > 9 {
+			continue
+		}
+		mover := pos.ToPlay()
+		a.Board().Load(Stones(nil, pos))
+		proof, mustPlay := cellset.Set{}, a.EmptyCells()
+		for _, m := range pos.Legal() {
+			if !mustPlay.Has(m) || !reference.Wins(pos.After(m)) {
+				continue
+			}
+			var carrier cellset.Set
+			for _, cell := range reference.Carrier(pos.After(m)) {
+				carrier.Add(cell)
+			}
+			proof.Unite(&carrier)
+			if mustPlay.Intersect(&carrier); a.Confine(mover, &proof, &mustPlay).Winner != mover.Opponent() {
+				continue
+			}
+			if cramped := brute.Concede(pos, mover, proof.Has); reference.Wins(cramped) {
+				t.Fatalf("%v to play\n%v\nwas called lost, but wins\n%v", mover, pos, cramped)
+			}
+			if !mustPlay.Empty() {
+				early++
+			}
+		}
+	}
+	if early < 20 {
+		t.Errorf("only %d positions ended with moves yet to be refuted", early)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge/vc"
+	"hexane/internal/support/samemath"
 )
 
 // The sizes of the ranking model: one hidden layer over each move's features.
@@ -107,7 +108,7 @@ func Pool(outputs [][Outputs]float32) Outlook {
 		top = max(top, o[0])
 	}
 	for i := range outputs {
-		outputs[i][0] = float32(math.Exp(float64(outputs[i][0] - top)))
+		outputs[i][0] = float32(samemath.Exp(float64(outputs[i][0] - top)))
 		total += outputs[i][0]
 	}
 	for i := range outputs {

@@ -68,7 +68,7 @@ func NewBoard(shape *board.Shape) *Board {
 			if (p.X < 0 || p.X >= columns) && p.Y >= 0 && p.Y < rows {
 				side = board.White
 			}
-			b.around[cell][d], b.bare[cell] = board.Move(n), b.bare[cell].with(d, side)
+			b.around[cell][d], b.bare[cell] = board.Move(n), b.bare[cell].With(d, side)
 		}
 	}
 	copy(b.rings, b.bare)
@@ -92,6 +92,9 @@ func (b *Board) Stones() []board.Colour { return b.stones[:len(b.around)] }
 
 // Ring returns the colours around a cell.
 func (b *Board) Ring(cell board.Move) Ring { return b.rings[cell] }
+
+// Dead reports whether an empty cell with such a ring around it is dead.
+func (b *Board) Dead(r Ring) bool { return b.patterns[r%Rings].dead != board.None }
 
 // Changes returns the stones added since Load, oldest first.
 func (b *Board) Changes() []Change { return b.trail }

@@ -31,6 +31,11 @@ func (r Ring) At(direction int) board.Colour { return board.Colour(r >> (2 * dir
 // Valid reports whether every direction holds a colour or None.
 func (r Ring) Valid() bool { return r&(r>>1)&0x555 == 0 }
 
+// With returns the ring with another colour in one direction.
+func (r Ring) With(direction int, c board.Colour) Ring {
+	return r&^(3<<(2*direction)) | Ring(c)<<(2*direction)
+}
+
 // commoner is the colour to give a dead cell: longer runs kill more cells.
 func (r Ring) commoner() board.Colour {
 	if bits.OnesCount16(uint16(r&0xaaa)) > bits.OnesCount16(uint16(r&0x555)) {
@@ -38,8 +43,6 @@ func (r Ring) commoner() board.Colour {
 	}
 	return board.Black
 }
-
-func (r Ring) with(direction int, c board.Colour) Ring { return r | Ring(c)<<(2*direction) }
 
 // pattern is what a ring says about the empty cell inside it.
 type pattern struct {
@@ -70,7 +73,7 @@ func derivePatterns() *[Rings]pattern {
 			}
 			full = false
 			for c := board.Black; c <= board.White; c++ {
-				if table[r.with(d, c)].dead != board.None {
+				if table[r.With(d, c)].dead != board.None {
 					p.killers[c] |= 1 << d
 				} else {
 					dead = false

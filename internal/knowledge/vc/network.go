@@ -37,7 +37,7 @@ func (n *network) join(i, j int, conductance float32) {
 // ground adds a conductance between a node and a terminal at some voltage.
 func (n *network) ground(i int, conductance, volts float32) {
 	n.matrix[i*n.size+i] += conductance
-	n.volts[i] += conductance * volts
+	n.volts[i] += float32(conductance * volts)
 }
 
 // solve sets the voltages, by Gaussian elimination.

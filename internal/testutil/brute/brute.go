@@ -48,6 +48,29 @@ func (s Solver) Winning(pos board.Position) []board.Move {
 	return moves
 }
 
+// Carrier returns empty cells with which a position's winner still wins if the
+// loser has all the others. None of them can be spared.
+func (s Solver) Carrier(pos board.Position) []board.Move {
+	winner := s.Winner(pos)
+	for _, cell := range pos.Legal() {
+		if next := pos; next.Set(cell, winner.Opponent()) == nil && s.Winner(next) == winner {
+			pos = next
+		}
+	}
+	return pos.Legal()
+}
+
+// Concede returns a position with a colour's stone on every empty cell but those
+// that keep accepts.
+func Concede(pos board.Position, c board.Colour, keep func(board.Move) bool) board.Position {
+	for _, cell := range pos.Legal() {
+		if !keep(cell) {
+			_ = pos.Set(cell, c)
+		}
+	}
+	return pos
+}
+
 // Random returns a position that is not over, past any contract, with random
 // stones on all but so many cells, or on fewer where every stone would end it.
 func Random(random *rand.Rand, shape *board.Shape, empty int) board.Position {
