@@ -72,10 +72,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	for !s.quitting && ctx.Err() == nil {
 		select {
 		case req, more := <-requests:
-			if !more {
+			if more {
+				s.answer(req)
+			} else if ctx.Err() == nil {
 				return readErr
 			}
-			s.answer(req)
 		case <-ctx.Done():
 		}
 	}
