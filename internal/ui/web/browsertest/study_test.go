@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -225,8 +226,10 @@ func TestHandicapAsBlue(t *testing.T) {
 }
 
 func TestLevelDownAfterALoss(t *testing.T) {
+	p := open(t, "")
 	for level, want := range map[string]string{"5": "Level 4", "max": "Hard", "1": "", "easy": ""} {
-		p := open(t, "#size=2&you=second&moves=a1,b1,a2&level="+level)
+		eval[chromedp.Void](p, "location.hash = %q", "size=2&you=second&moves=a1,b1,a2&level="+level)
+		p.await(fmt.Sprintf("[name=level][value=%q]:checked", level))
 		p.await("#review:not([hidden])")
 		if want == "" {
 			p.await("#next-level[hidden]")

@@ -51,7 +51,7 @@ subscribe(() => {
 $('comment').addEventListener('input', ({ target }) => {
   if (!view.ready) return; // it still shows another move's
   state.node.setValue('C', target.value);
-  set($('moves').querySelector('[aria-current]') ?? html('p'), { 'data-comment': target.value !== '' });
+  $('moves').querySelector('[aria-current]')?.toggleAttribute('data-comment', target.value !== '');
   save();
 });
 $('comment').addEventListener('keydown', (event) => event.key === 'Escape' && event.target.blur());

@@ -54,7 +54,10 @@ subscribe(() => {
   const focused = $('stage').contains(document.activeElement) && !board.root.contains(document.activeElement);
   const editing = view.tool === 'edit';
   if (editing !== (sitting !== null) && focused) $(editing ? 'edit-done' : 'edit').focus({ preventScroll: true });
-  if (!editing) return void (sitting = null);
+  if (!editing) {
+    sitting = null;
+    return;
+  }
   sitting ??= { from: state.node, before: view.position, stones: new Map(), turn: view.position.to_play, node: null };
   show();
 });

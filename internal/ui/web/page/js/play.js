@@ -10,10 +10,8 @@ import { levelName, stepName } from './words.js';
 // MEDIUM is the numbered level that plays about as well as level medium.
 const MEDIUM = '6';
 
-const ask = (level, ...steps) => {
-  const asked = request();
-  return api.move({ ...asked, moves: [...asked.moves, ...steps], swap: swapRule(), level }, view.signal);
-};
+const ask = (level, ...steps) =>
+  api.move({ ...request(), moves: [...state.node.steps(), ...steps], swap: swapRule(), level }, view.signal);
 
 async function reply() {
   const { signal } = view;

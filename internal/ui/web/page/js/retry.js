@@ -8,7 +8,7 @@ import { layer, revealBoard, tools } from './table.js';
 import { SIGNS, VERDICTS } from './verdicts.js';
 import { COLOURS, reword, stepName } from './words.js';
 
-// task is {node, move}: the mistake, and the review's word on it.
+// task is {node, move, added}: the mistake, the review's word on it, and the last attempt if it is new to the tree.
 let task = null;
 
 export function retry(node, move) {
@@ -22,8 +22,11 @@ const asMover = (step) => (view.position.to_play === task.move.colour ? step : `
 
 tools.step.retry = (step) => {
   // Playing on from an attempt is plain analysis.
-  if (state.node === task.node.parent) update({ node: state.node.child(asMover(step)), tool: 'retry' });
-  else update({ node: state.node.child(step) });
+  if (state.node !== task.node.parent) return update({ node: state.node.child(step) });
+  const before = [...state.node.children];
+  const node = state.node.child(asMover(step));
+  task.added = before.includes(node) ? null : node;
+  update({ node, tool: 'retry' });
 };
 
 // judge has an attempt reviewed by itself: the stones before it become set-up, unless a swap or a contract needs the moves.
@@ -67,9 +70,8 @@ subscribe(() => {
 const leave = () => update({ node: task.node }, 'replace');
 
 onClick('retry-again', () => {
-  // A failed attempt does not stay in the record.
-  const { node } = state;
-  if (node !== task.node && node.parent === task.node.parent && !node.children.length && !node.properties.length) node.remove();
+  // An attempt that is taken back does not stay in the record.
+  if (state.node === task.added && !state.node.properties.length) state.node.remove();
   update({ node: task.node.parent, tool: 'retry' }, 'replace');
 });
 onClick('retry-show', () => {

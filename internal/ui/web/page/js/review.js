@@ -16,7 +16,7 @@ const MOST_MISTAKES = 6;
 
 const title = ({ number, played }) => `${number}. ${stepName(played)}`;
 
-// refresh has every view show that a review has begun or ended, and leaves any tool in hand.
+// refresh has every view show that a review has ended, and leaves any tool in hand.
 const refresh = (changes = {}) => update({ tool: view.tool, ...changes }, 'replace');
 
 async function review() {

@@ -27,7 +27,7 @@ export function unpack(hash, stored, info) {
   return { ...state, review: work?.review ?? null };
 }
 
-export const isWork = (work) => work?.v === VERSION;
+export const isWork = (work) => work?.v === VERSION && typeof work.hash === 'string' && typeof work.tree === 'string' && Array.isArray(work.notes);
 export const isEmpty = (work) => work.tree.endsWith(' ') && !work.notes.length;
 export const isSame = (a, b) => a.tree === b.tree && JSON.stringify(a.notes) === JSON.stringify(b.notes);
 
