@@ -154,7 +154,7 @@ func TestStoredWorkVersion1(t *testing.T) {
 		{"index":2,"properties":[{"name":"C","values":["alone"]}],"joined":false,"forfeit":false},
 		{"index":4,"properties":[],"joined":false,"forfeit":true}]}`
 	p := open(t, "")
-	eval[chromedp.Void](p, "localStorage.shelf = %q", `[7, {"v":1}, {"v":2}, `+work+`]`)
+	eval[chromedp.Void](p, "localStorage['hexane-shelf'] = %q", `[7, {"v":1}, {"v":2}, `+work+`]`)
 	p.use("#load")
 	p.use("#shelf button")
 	if got, want := flat(p.download()), "AB[a1]PB[Ada]XY[1][2];C[alone];B[c3];W[forfeit])"; !strings.HasSuffix(got, want) {

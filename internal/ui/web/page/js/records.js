@@ -47,7 +47,7 @@ async function open({ bytes, query }, index, signal) {
 function offerGames(file, games) {
   $('games-title').textContent = `${plural(games.length, 'game')} in ${file.name}`;
   $('games-list').replaceChildren(...games.map(({ error, game, size, players, name, event, date, result, moves }, index) => {
-    const title = error ? 'Cannot be read' : [players.black, players.white].filter(Boolean).join(' – ') || name || 'Game';
+    const title = error ? 'Cannot be read' : [players.black, players.white].filter(Boolean).join(' – ') || `Game ${name}`;
     const more = error ? [reword(error)] : [`${about(game).title} ${sizeName(size)}`, plural(moves, 'move'), result, event, date];
     const choose = () => attempt(`game ${index + 1}`, (signal) => open(file, index, signal));
     return html('li', {}, button({ disabled: Boolean(error) }, choose,

@@ -75,6 +75,7 @@ export function listShelf(onChosen) {
 
 onClick('restore', () => offered && bringBack(offered));
 onClick('discarded-close', offer);
+addEventListener('pointerdown', ({ target }) => $('discarded').contains(target) || offer());
 addEventListener('keydown', (event) => {
   if ((event.ctrlKey || event.metaKey) && event.key === 'z' && offered && !isTyping(event)) bringBack(offered);
 });

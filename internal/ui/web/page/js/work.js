@@ -5,6 +5,8 @@ import * as address from './address.js';
 import * as tree from './tree.js';
 
 const VERSION = 1;
+// A static host's other pages share the storage.
+const PREFIX = 'hexane-';
 
 export function pack(state) {
   const { text, nodes } = tree.write(state.root);
@@ -35,7 +37,7 @@ export const isSame = (a, b) => a.tree === b.tree && JSON.stringify(a.notes) ===
 
 export function fetchStored(storage, key) {
   try {
-    return JSON.parse(window[storage].getItem(key));
+    return JSON.parse(window[storage].getItem(PREFIX + key));
   } catch {
     return null;
   }
@@ -43,7 +45,7 @@ export function fetchStored(storage, key) {
 
 export function store(storage, key, value) {
   try {
-    window[storage].setItem(key, JSON.stringify(value));
+    window[storage].setItem(PREFIX + key, JSON.stringify(value));
     return true;
   } catch {
     return false;
