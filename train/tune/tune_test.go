@@ -24,7 +24,8 @@ var toyPlan = plan{Rounds: 400, Games: 8, Rate: 0.01, Seed: 1, Constants: []cons
 // toyContest draws games between players whose Elo is a known function.
 func toyContest(seed uint64, plus, minus []float64) (margin int, err error) {
 	elo := func(v []float64) float64 {
-		return -10*math.Pow((v[0]-1)/0.2, 2) - 10*math.Pow((v[1]-50)/10, 2) + 400*v[2]
+		a, b := (v[0]-1)/0.2, (v[1]-50)/10
+		return -10*(a*a+b*b) + 400*v[2]
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	for range toyPlan.Games {
