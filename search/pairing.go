@@ -80,7 +80,7 @@ const (
 	// outside the network's best tenth of the moves.
 	judgedStones, poorStones = 6, 5
 	// leavePairingAt is the least win rate at which the search's move is trusted.
-	leavePairingAt = 0.6
+	leavePairingAt = 0.5
 )
 
 // mayLeavePairing reports whether the opponent is too weak to need the pairing.

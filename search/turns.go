@@ -127,8 +127,7 @@ func (t *solverTurns) solve(ctx context.Context, limits dfpn.Limits, candidates 
 		return lost(me, Result{Candidates: candidates}).Candidates
 	}
 	if toGo := min(solved.ToWin, solved.ToLose); toGo > 0 {
-		nearness := ripeProofNumber / float64(toGo)
-		t.chance = nearness * nearness
+		t.chance = ripeProofNumber / float64(toGo)
 	}
 	// On its way the solver may have refuted a move that the tree still likes.
 	for i := range candidates[:min(len(candidates), checkedMoves)] {

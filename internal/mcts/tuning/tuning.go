@@ -49,7 +49,7 @@ func Constants() []Constant {
 			func(v *Values) *float64 { return &v.Prior }},
 		{"fill", 1, 0, 1, "1 starts playouts with the captured cells filled in",
 			func(v *Values) *float64 { return &v.Fill }},
-		{"solver-share", 0.3, 0, 0.9, "share of the time that the solver gets when a proof seems near",
+		{"solver-share", 0.4, 0, 0.9, "share of the time that the solver gets when a proof seems near",
 			func(v *Values) *float64 { return &v.SolverShare }},
 		{"net-explore", 0.6, 0, 10, "weight of the network's prior against a move's results",
 			func(v *Values) *float64 { return &v.NetExplore }},
