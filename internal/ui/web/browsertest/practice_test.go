@@ -182,3 +182,24 @@ func TestSavedProgressOpens(t *testing.T) {
 	p.awaitText("#notice-text", "does not have")
 	p.awaitExercise("keep-a-bridge")
 }
+
+func TestPracticeByTouch(t *testing.T) {
+	p := openPractice(t, "lessons.html#ladder-escape")
+	p.do(chromedp.EmulateViewport(320, 640, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	tap := func(selector string) { p.do(chromedp.TapXY(p.centre(selector))) }
+	p.reloadPractice()
+	for _, name := range []string{"c6", "d6", "e6"} {
+		tap(cell(name))
+		p.await(cell(name) + "[data-stone=black]")
+		p.settle()
+	}
+	p.wantProgress("ladder-escape", "solved")
+	tap(`header [href="puzzles.html"]`)
+	first := builtInPuzzles(t)[0]
+	p.awaitExercise(first.ID)
+	tap(cell(first.Answer))
+	p.awaitTrue(`/Solved|is right/.test(document.getElementById('headline').textContent)`)
+	if wide := eval[int](p, "document.documentElement.scrollWidth"); wide > 320 {
+		t.Errorf("the page is %d pixels wide", wide)
+	}
+}
