@@ -27,9 +27,10 @@ func newReviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review RECORD...",
 		Short: "Compare each move of a game with the best, and find where it was lost",
-		Long: "Review searches every position of a game, looks again at the doubtful moves, and\n" +
-			"solves backwards from the end. It shows Black's win rate, the worst moves, the\n" +
-			"move that lost and a verdict on the swap. Ctrl-C keeps the moves done so far.\n\n" + positionHelp,
+		Long: "Review proves as much of a game as it can, searches the other positions, and looks\n" +
+			"again where the game turned. It shows Black's win rate, the worst moves and why\n" +
+			"they are bad, the move that lost and a verdict on the swap. Ctrl-C keeps the moves\n" +
+			"done so far.\n\n" + positionHelp,
 		Example: `  hexane review game.hsgf
   hexane review 'https://hexworld.org/board/#7c1,d4c5d5d2e2d3' --html review.html
   hexane review game.sgf --move-time 2s --sgf annotated.sgf
@@ -37,7 +38,7 @@ func newReviewCommand() *cobra.Command {
 		RunE: c.run,
 	}
 	c.engine.register(cmd.Flags())
-	c.engine.setDefaultTime(250*time.Millisecond, "time for each position")
+	c.engine.setDefaultTime(analysis.ReviewTime, "time for each position")
 	c.positions.register(cmd.Flags())
 	cmd.Flags().StringVar(&c.sgf, "sgf", "", "write the games with comments and better lines to this `file`")
 	cmd.Flags().StringVar(&c.html, "html", "", "write a page with graph and diagrams to this `file`")

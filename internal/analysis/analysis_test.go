@@ -7,6 +7,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
+	"hexane/internal/testutil/brute"
 	"hexane/search"
 )
 
@@ -15,23 +16,6 @@ var (
 	limits  = search.Limits{Playouts: 400}
 )
 
-// oracle solves small positions by trying everything.
-type oracle map[uint64]bool
-
-func (o oracle) moverWins(pos board.Position) bool {
-	if pos.Winner() != board.None {
-		return pos.Winner() == pos.ToPlay()
-	}
-	wins, known := o[pos.Hash()]
-	if !known {
-		for _, move := range pos.Legal() {
-			wins = wins || !o.moverWins(valueAfter(pos, move).pos)
-		}
-		o[pos.Hash()] = wins
-	}
-	return wins
-}
-
 func smallBoards() []board.Position {
 	hex, _ := board.ParseShape("hex", "3")
 	rectangle, _ := board.ParseShape("rectangle", "3x3")
@@ -39,14 +23,14 @@ func smallBoards() []board.Position {
 }
 
 func TestLosingMoveIsTheLastWinThrownAway(t *testing.T) {
-	random, truth, found := rand.New(rand.NewPCG(1, 2)), oracle{}, 0
+	random, truth, found := rand.New(rand.NewPCG(1, 2)), brute.Solver{}, 0
 	reviewer := NewReviewer(options, limits)
 	for game := range 40 {
 		pos, thrown := smallBoards()[game%2], map[board.Colour]int{}
 		for pos.Winner() == board.None {
 			legal := pos.Legal()
-			next := valueAfter(pos, legal[random.IntN(len(legal))]).pos
-			if truth.moverWins(pos) && truth.moverWins(next) {
+			next := pos.After(legal[random.IntN(len(legal))])
+			if truth.Wins(pos) && truth.Wins(next) {
 				thrown[pos.ToPlay()] = next.Moves()
 			}
 			pos = next
@@ -63,7 +47,7 @@ func TestLosingMoveIsTheLastWinThrownAway(t *testing.T) {
 			t.Errorf("%s: the losing move is %d, not %d", review.Record.SGF(), want, got)
 		}
 		for _, m := range review.Moves {
-			if blackWins := truth.moverWins(m.After) == (m.After.ToPlay() == board.Black); blackWins != (m.BlackWinrate == 1) {
+			if blackWins := truth.Wins(m.After) == (m.After.ToPlay() == board.Black); blackWins != (m.BlackWinrate == 1) {
 				t.Errorf("%s: Black has %v after move %d", review.Record.SGF(), m.BlackWinrate, m.Number)
 			}
 		}
@@ -74,7 +58,7 @@ func TestLosingMoveIsTheLastWinThrownAway(t *testing.T) {
 }
 
 func TestOpeningsAndNamedMovesAgreeWithBruteForce(t *testing.T) {
-	truth := oracle{}
+	truth := brute.Solver{}
 	for _, empty := range smallBoards() {
 		searches, named := 0, search.Limits{Playouts: 9000, Moves: empty.Legal()}
 		openings, err := Openings(t.Context(), search.New(options), empty, limits, func(done, _ int) { searches = done })
@@ -86,7 +70,7 @@ func TestOpeningsAndNamedMovesAgreeWithBruteForce(t *testing.T) {
 			t.Fatalf("%+v: %v", result, err)
 		}
 		for _, c := range result.Candidates {
-			wins := !truth.moverWins(valueAfter(empty, c.Move).pos)
+			wins := !truth.Wins(empty.After(c.Move))
 			if opening := openings[c.Move]; wins != (c.Winrate > 0.5) || wins != (opening.Winrate > 0.5) {
 				t.Errorf("%s: %+v and %+v, but winning is %v", empty.Shape(), c, opening, wins)
 			}
@@ -113,8 +97,8 @@ func TestDeepenCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
 	}
 }
 
-func review(ctx context.Context, t *testing.T, moves string, progress func(done, total int)) *Review {
-	game, err := record.Parse([]byte(moves), record.Options{Size: "3"})
+func review(ctx context.Context, t *testing.T, size, moves string, progress func(done, total int)) *Review {
+	game, err := record.Parse([]byte(moves), record.Options{Size: size})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,12 +116,12 @@ func TestSwapVerdictFollowsThePlayerAcrossASwap(t *testing.T) {
 		"b2 a1":         {Stone: 4, Should: true, Winrate: 1},
 		"a1 swap-sides": {Swapped: true},
 	} {
-		if got := review(t.Context(), t, moves, nil).Swap; got == nil || *got != want {
+		if got := review(t.Context(), t, "3", moves, nil).Swap; got == nil || *got != want {
 			t.Errorf("%s: got %+v, want %+v", moves, got, want)
 		}
 	}
 	for _, moves := range []string{"a1 swap-sides b2 resign", "a1 swap-pieces b2 resign"} {
-		if r := review(t.Context(), t, moves, nil); r.Losing == nil || r.Losing.Number != 2 || !r.Resigned {
+		if r := review(t.Context(), t, "3", moves, nil); r.Losing == nil || r.Losing.Number != 2 || !r.Resigned {
 			t.Errorf("%s: the swap lost, not %+v", moves, r.Losing)
 		}
 	}
@@ -146,8 +130,8 @@ func TestSwapVerdictFollowsThePlayerAcrossASwap(t *testing.T) {
 func TestStoppedReviewKeepsTheMovesDone(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	r := review(ctx, t, "a1 b2 c1 a2 c2", func(done, _ int) {
-		if done == 4 {
+	r := review(ctx, t, "11", "a1 b2 c1 a2 c2", func(done, _ int) {
+		if done >= 4 {
 			stop()
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hexane/board"
+	"hexane/internal/knowledge"
 	"hexane/internal/record"
 )
 
@@ -18,6 +19,9 @@ const (
 	Inaccuracy Verdict = "inaccuracy"
 	Mistake    Verdict = "mistake"
 	Blunder    Verdict = "blunder"
+	// Unsure is a move that looks bad, where the solver could not tell whether the
+	// game was lost already, or whether the move keeps a proven win.
+	Unsure Verdict = "unsure"
 	// Lost is any move in a position that is proven lost.
 	Lost Verdict = "lost"
 	// Unrated is a resignation, a move after the end, or a first move that may
@@ -47,6 +51,10 @@ type Review struct {
 	// that the loser is proven lost at each later turn.
 	Losing       *Move
 	LosingProven bool
+	// ProvenFrom is the number of the move after which every position is proven,
+	// and LostBy that after which one player is always proven lost. Each is 0 if
+	// there is none.
+	ProvenFrom, LostBy int
 	// Swap is nil if there was no choice to swap.
 	Swap *SwapVerdict
 }
@@ -61,6 +69,8 @@ type Move struct {
 	BestWinrate, Winrate float64
 	Loss                 float64
 	Verdict              Verdict
+	// Reason is nil unless the move looks bad and something can be said against it.
+	Reason *Reason
 	// BlackWinrate and Proven hold after the move. During a contract Black is
 	// the player who ends up with Black.
 	BlackWinrate float64
@@ -69,7 +79,7 @@ type Move struct {
 
 // Mistakes returns the moves judged inaccurate or worse, the worst first.
 func (r *Review) Mistakes() []Move {
-	mistakes := slices.DeleteFunc(slices.Clone(r.Moves), func(m Move) bool { return m.Loss < inaccuracyLoss })
+	mistakes := slices.DeleteFunc(slices.Clone(r.Moves), func(m Move) bool { return m.Loss < inaccuracyLoss || m.Verdict == Unsure })
 	slices.SortStableFunc(mistakes, func(a, b Move) int { return cmp.Compare(b.Loss, a.Loss) })
 	return mistakes
 }
@@ -90,12 +100,19 @@ func (r *Review) conclude(steps []record.Step, turns []turn) {
 			break
 		}
 	}
+	analyser := knowledge.New(r.Final.Shape())
 	for i, t := range turns {
-		r.Moves = append(r.Moves, r.judge(i+1, t))
+		m := r.judge(i+1, t)
+		// A swap of pieces turns an uneven board round.
+		if (m.Loss >= inaccuracyLoss || m.Verdict == Unsure) && t.Before.Shape() == r.Final.Shape() {
+			m.Reason = explain(analyser, t)
+		}
+		r.Moves = append(r.Moves, m)
 	}
 	if !r.Complete || len(turns) == 0 {
 		return
 	}
+	r.findProvenEnding(turns)
 	loser := r.Winner.Opponent()
 	switch last := r.Moves[len(r.Moves)-1].BlackWinrate; {
 	case loser != board.None:
@@ -130,6 +147,8 @@ func (r *Review) judge(number int, t turn) Move {
 		m.Verdict, m.Winrate = Unrated, t.before.winrate
 	case len(m.Line) == 0, doubtfulOpening && m.Loss > 0:
 		m.Verdict, m.Loss = Unrated, 0
+	case t.unsure():
+		m.Verdict = Unsure
 	case t.playedBest():
 		m.Verdict = Best
 	case t.before.lost():
@@ -146,6 +165,44 @@ func (r *Review) judge(number int, t turn) Move {
 	return m
 }
 
+// withinReach is the proof number below which a longer search may well prove a loss.
+const withinReach = 1500
+
+// unsure reports whether a move that looks bad may have come too late to matter, or
+// may win like the best. A proof and an estimate cannot fairly be compared, unless
+// the estimate is clear.
+func (t turn) unsure() bool {
+	switch before := t.before; {
+	case t.playedBest():
+		return t.after.won() && !before.lost() // the search's choice is refuted, and it has no other
+	case before.proven:
+		return before.won() && !t.after.proven && t.loss() >= inaccuracyLoss && t.after.winrate < clearLead
+	case t.after.won():
+		return t.loss() >= inaccuracyLoss && before.bestWinrate < clearLead
+	default:
+		return t.loss() >= mistakeLoss && before.nodes > 0 && before.toLose < min(before.toWin, withinReach)
+	}
+}
+
+func (r *Review) findProvenEnding(turns []turn) {
+	winner := func(v *value) board.Colour {
+		if v.won() {
+			return r.finalColour(v.pos)
+		}
+		return r.finalColour(v.pos).Opponent()
+	}
+	last, same := turns[len(turns)-1].after, true
+	for i, t := range slices.Backward(turns) {
+		if !t.after.proven {
+			return
+		}
+		r.ProvenFrom = i + 1
+		if same = same && winner(t.after) == winner(last); same {
+			r.LostBy = i + 1
+		}
+	}
+}
+
 // findLosingMove takes the loser's last move that gave up a winning position,
 // or failing that their worst.
 func (r *Review) findLosingMove(turns []turn, loser board.Colour) {
@@ -159,7 +216,7 @@ func (r *Review) findLosingMove(turns []turn, loser board.Colour) {
 			r.Losing, r.LosingProven = m, lostSince && t.before.won() && t.after.won()
 			return
 		}
-		if m.Loss >= mistakeLoss && (r.Losing == nil || m.Loss > r.Losing.Loss) {
+		if m.Loss >= mistakeLoss && m.Verdict != Unsure && (r.Losing == nil || m.Loss > r.Losing.Loss) {
 			r.Losing = m
 		}
 		lostSince = lostSince && t.before.lost()

@@ -23,7 +23,9 @@ type worker struct {
 	// leaves every frame deeper than leaveTo.
 	news    uint64
 	leaveTo int
-	proof   cellset.Set
+	// proof and known are room to read the table into.
+	proof cellset.Set
+	known node
 }
 
 // frame is a node that a worker is inside.
@@ -44,6 +46,9 @@ const stay = 1 << 30
 // solve searches the game's position until it is solved, the run stops, or about
 // so many positions have been expanded.
 func (w *worker) solve(nodes int64) *node {
+	if w.table.result(w.game.key(), &w.known) {
+		return &w.known
+	}
 	w.pause, w.leaveTo = w.nodes+nodes, stay
 	return &w.search(0, numbers{infinite, infinite}).node
 }
@@ -64,6 +69,7 @@ func (w *worker) search(depth int, limit numbers) *frame {
 		}
 	} else {
 		w.game.expand(&f.node)
+		w.takeHint(f)
 		w.nodes++
 		w.run.count()
 	}
@@ -200,7 +206,7 @@ func (w *worker) line(pos board.Position) []board.Move {
 	w.game.load(pos)
 	var line []board.Move
 	var n node
-	for w.table.read(w.game.key(), &n) && n.solved() && n.best != board.NoMove {
+	for w.table.result(w.game.key(), &n) && n.best != board.NoMove {
 		line = append(line, fromCell(pos.Shape(), n.best))
 		w.game.restore(&n)
 		w.game.play(n.best)

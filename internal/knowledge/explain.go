@@ -74,3 +74,10 @@ func (a *Analyser) Links(stones []board.Colour, c board.Colour, cell board.Move)
 	a.board.Load(stones)
 	return a.searchers[c].Links(a.board, c, effortLimits[Full], cell)
 }
+
+// Bonds returns the full connections among a colour's groups and sides, with
+// nothing filled in.
+func (a *Analyser) Bonds(stones []board.Colour, c board.Colour) []vc.Bond {
+	a.board.Load(stones)
+	return a.searchers[c].Bonds(a.board, c, effortLimits[Full])
+}

@@ -127,9 +127,42 @@ func (s *Searcher) Links(pos Position, c board.Colour, limits Limits, cell board
 		}
 		link := Link{Connection{board.NoMove, carrier}, board.NoMove, anchor}
 		if anchor >= sideAnchors {
-			link.Stone, link.Side = board.Move(slices.Index(s.node, int16(len(s.empties)+anchor))), 0
+			link.Stone, link.Side = s.firstStone(anchor), 0
 		}
 		links = append(links, link)
 	}
 	return links
+}
+
+// Bond is a full connection between two groups, or a group and a side.
+type Bond struct {
+	// Ends has the first stone of each group. A side is NoMove, and comes second.
+	Ends    [2]board.Move
+	Carrier cellset.Set
+}
+
+// Bonds returns the smallest full connection between each pair of a colour's
+// groups, and from each group to each side.
+func (s *Searcher) Bonds(pos Position, c board.Colour, limits Limits) []Bond {
+	limits.exhaustive = true
+	if s.Search(pos, c, limits, nil).Joined {
+		return nil
+	}
+	var bonds []Bond
+	for group := sideAnchors; group < s.anchors; group++ {
+		for other := range group {
+			if carrier, found := s.last.smallest(other, len(s.empties)+group); found {
+				bonds = append(bonds, Bond{[2]board.Move{s.firstStone(group), s.firstStone(other)}, carrier})
+			}
+		}
+	}
+	return bonds
+}
+
+// firstStone returns that of an anchor, or NoMove for a side.
+func (s *Searcher) firstStone(anchor int) board.Move {
+	if anchor < sideAnchors {
+		return board.NoMove
+	}
+	return board.Move(slices.Index(s.node, int16(len(s.empties)+anchor)))
 }

@@ -31,7 +31,13 @@ func title(m analysis.Move) string {
 
 // comparison sets a move against the best, from the mover's side.
 func comparison(m analysis.Move) string {
-	return fmt.Sprintf("wins %s, where %s wins %s", percent(m.Winrate), best(m), percent(m.BestWinrate))
+	switch {
+	case m.Verdict != analysis.Unsure:
+		return fmt.Sprintf("wins %s, where %s wins %s", percent(m.Winrate), best(m), percent(m.BestWinrate))
+	case m.Proven == board.None && m.BestWinrate == 1:
+		return fmt.Sprintf("wins %s and may be enough, but %s is a proven win", percent(m.Winrate), best(m))
+	}
+	return fmt.Sprintf("wins %s, but the game may have been lost already", percent(m.Winrate))
 }
 
 // blackValue is Black's win rate after a move, or who is proven to win.
@@ -58,10 +64,16 @@ func (r Review) findings() []string {
 	switch m := r.Losing; {
 	case m != nil && r.LosingProven:
 		list = append(list, fmt.Sprintf("The game was lost by %s (proven): %s would have won.", title(*m), best(*m)))
+	case m != nil && m.Verdict == analysis.Unsure:
+		list = append(list, fmt.Sprintf("It is not sure which move lost the game. %s %s.", title(*m), comparison(*m)))
 	case m != nil:
 		list = append(list, fmt.Sprintf("The game was probably lost by %s: it %s.", title(*m), comparison(*m)))
 	case r.Winner != board.None && r.Complete:
 		list = append(list, "No single move lost the game.")
+	}
+	if r.LostBy > 0 && !r.LosingProven {
+		loser := r.Moves[len(r.Moves)-1].Proven.Opponent()
+		list = append(list, fmt.Sprintf("%s is proven lost from move %d on.", capital(loser), r.LostBy))
 	}
 	if n := len(r.Moves); r.Resigned && r.Complete && r.Moves[n-1].Node.Move == board.Resign && r.Moves[n-1].Winrate > 0.5 {
 		list = append(list, fmt.Sprintf("%s gave up with a win rate of %s.", mover(r.Moves[n-1].Before), percent(r.Moves[n-1].Winrate)))
@@ -110,7 +122,7 @@ func (r Review) worstMistakes() []analysis.Move {
 
 var verdictStyles = map[analysis.Verdict]terminal.Style{
 	analysis.Best: terminal.Good, analysis.Inaccuracy: terminal.Doubt, analysis.Mistake: terminal.Bad,
-	analysis.Blunder: terminal.Bad, analysis.Lost: terminal.Faint, analysis.Unrated: terminal.Faint,
+	analysis.Blunder: terminal.Bad, analysis.Unsure: terminal.Doubt, analysis.Lost: terminal.Faint, analysis.Unrated: terminal.Faint,
 }
 
 // Text returns every move, the last position, the graph and the conclusions,
@@ -138,6 +150,9 @@ func (r Review) Text(screen terminal.Screen) string {
 		out.WriteString("Worst moves:\n")
 		for _, m := range mistakes {
 			fmt.Fprintf(&out, "  %s %s %s\n", screen.Paint(verdictStyles[m.Verdict], fmt.Sprintf("%-10s", m.Verdict)), title(m), comparison(m))
+			if m.Reason != nil {
+				fmt.Fprintf(&out, "%13s%s\n", "", screen.Paint(terminal.Faint, reason(m)))
+			}
 		}
 		out.WriteByte('\n')
 	}

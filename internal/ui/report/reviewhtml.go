@@ -27,7 +27,8 @@ section + section { margin-top: 4rem; border-top: 1px solid #8886 }
 .diagrams { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%%), 1fr)); gap: 1.5rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal; display: block; overflow-x: auto }
 th, td { padding: .1rem .7rem; text-align: right; border-bottom: 1px solid #8883 }
-.inaccuracy { background: #f5c51830 } .mistake { background: #f0801840 } .blunder { background: #d6332a40 }
+th:last-child, td:last-child { text-align: left }
+.inaccuracy, .unsure { background: #f5c51830 } .mistake { background: #f0801840 } .blunder { background: #d6332a40 }
 </style>
 `
 
@@ -111,15 +112,15 @@ func (p *page) diagram(m analysis.Move) {
 	}
 	p.add("<figure>")
 	p.WriteString(svg.Board(m.Before, title(m), marks))
-	p.add("<figcaption><b>%s</b> (%s) %s. Best line: %s.</figcaption>\n</figure>",
-		title(m), m.Verdict, comparison(m), lineText(m.Before.Shape(), m.Line, longestLine))
+	p.add("<figcaption><b>%s</b> (%s) %s. Best line: %s. %s</figcaption>\n</figure>",
+		title(m), m.Verdict, comparison(m), lineText(m.Before.Shape(), m.Line, longestLine), reason(m))
 }
 
 func (p *page) table(moves []analysis.Move) {
-	p.add("<h2>Every move</h2>\n<table>\n<tr><th>Move<th>By<th>Played<th>Best<th>Black<th>Loss<th>Verdict")
+	p.add("<h2>Every move</h2>\n<table>\n<tr><th>Move<th>By<th>Played<th>Best<th>Black<th>Loss<th>Verdict<th>Reason")
 	for _, m := range moves {
-		p.add(`<tr class="%s"><td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s`,
-			m.Verdict, m.Number, mover(m.Before), played(m), best(m), blackValue(m), lossText(m), m.Verdict)
+		p.add(`<tr class="%s"><td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s`,
+			m.Verdict, m.Number, mover(m.Before), played(m), best(m), blackValue(m), lossText(m), m.Verdict, reason(m))
 	}
 	p.add("</table>")
 }

@@ -6,15 +6,23 @@ import (
 )
 
 type moveJSON struct {
-	Number       int      `json:"number"`
-	Colour       string   `json:"colour"`
-	Played       string   `json:"played"`
-	Best         *string  `json:"best"`
-	BlackWinrate float64  `json:"black_winrate"`
-	Loss         float64  `json:"loss"`
-	Verdict      string   `json:"verdict"`
-	Proven       *string  `json:"proven"`
-	PV           []string `json:"pv"`
+	Number       int         `json:"number"`
+	Colour       string      `json:"colour"`
+	Played       string      `json:"played"`
+	Best         *string     `json:"best"`
+	BlackWinrate float64     `json:"black_winrate"`
+	Loss         float64     `json:"loss"`
+	Verdict      string      `json:"verdict"`
+	Proven       *string     `json:"proven"`
+	PV           []string    `json:"pv"`
+	Reason       *reasonJSON `json:"reason"`
+}
+
+type reasonJSON struct {
+	Kind  string   `json:"kind"`
+	Text  string   `json:"text"`
+	Cells []string `json:"cells"`
+	Line  []string `json:"line"`
 }
 
 type losingJSON struct {
@@ -39,6 +47,8 @@ type reviewJSON struct {
 	SwapRule     bool        `json:"swap_rule"`
 	Swap         *swapJSON   `json:"swap"`
 	LosingMove   *losingJSON `json:"losing_move"`
+	ProvenFrom   *int        `json:"proven_from"`
+	LostBy       *int        `json:"lost_by"`
 	Mistakes     []int       `json:"mistakes"`
 	Moves        []moveJSON  `json:"moves"`
 }
@@ -57,6 +67,9 @@ func (r Review) JSON() any {
 	if r.Losing != nil {
 		out.LosingMove = &losingJSON{r.Losing.Number, r.LosingProven}
 	}
+	if r.ProvenFrom > 0 {
+		out.ProvenFrom, out.LostBy = &r.ProvenFrom, &r.LostBy
+	}
 	for _, m := range r.Mistakes() {
 		out.Mistakes = append(out.Mistakes, m.Number)
 	}
@@ -68,6 +81,9 @@ func (r Review) JSON() any {
 		}
 		if len(m.Line) > 0 {
 			move.Best = new(best(m))
+		}
+		if why, shape := m.Reason, m.Before.Shape(); why != nil {
+			move.Reason = &reasonJSON{string(why.Kind), reason(m), record.Names(shape, why.Cells), record.Names(shape, why.Line)}
 		}
 		out.Moves = append(out.Moves, move)
 	}

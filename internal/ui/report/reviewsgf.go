@@ -23,8 +23,11 @@ func (r Review) SGF() string {
 		if m.Loss > 0 {
 			text += "\n" + played(m) + " " + comparison(m) + "."
 		}
+		if m.Reason != nil {
+			text += "\n" + reason(m)
+		}
 		if r.Losing != nil && r.Losing.Number == m.Number {
-			text += "\nThis move lost the game."
+			text += map[bool]string{true: "\nThis move lost the game.", false: "\nThis move may have lost the game."}[r.LosingProven]
 		}
 		comment(m.Node, text)
 	}
