@@ -20,7 +20,7 @@ func init() {
 	route("POST /api/solve", (*server).solve)
 }
 
-// A review may take the time of a search for each move, and of spareSearches more.
+// A review may take the time of two searches for each move, and of spareSearches more.
 const spareSearches = 50
 
 type reviewRequest struct {
@@ -46,7 +46,7 @@ func (s *server) review(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	limits := search.Limits{Swap: request.Swap}
-	if limits.MoveTime, limits.Playouts, err = s.limits(request.effort, 250*time.Millisecond); err != nil {
+	if limits.MoveTime, limits.Playouts, err = s.limits(request.effort, analysis.ReviewTime); err != nil {
 		return err
 	}
 	if limits.Playouts > 0 && request.Seconds == 0 {
@@ -58,7 +58,7 @@ func (s *server) review(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer giveBack()
 	return stream(w, r, func(ctx context.Context, send func(any)) (any, error) {
-		bounded, cancel := context.WithTimeout(ctx, min(s.MaxTime, time.Hour)*time.Duration(len(rec.MainLine())+spareSearches))
+		bounded, cancel := context.WithTimeout(ctx, min(s.MaxTime, time.Hour)*time.Duration(2*len(rec.MainLine())+spareSearches))
 		defer cancel()
 		review, err := analysis.NewReviewer(options, limits).Review(bounded, rec, func(done, total int) {
 			send(reviewReply{Progress: rounded(float64(done) / float64(total))})

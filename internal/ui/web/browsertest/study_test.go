@@ -24,6 +24,7 @@ func TestReviewAndTryAgain(t *testing.T) {
 	withEachHand(t, thrownGame, func(p *tab) {
 		p.use("#review")
 		p.awaitText("#losing", "The game was lost by 5. a1?? (proven).")
+		p.awaitText("#losing", "a1 is a dead cell")
 		p.awaitText("#headline", "5. a1 is a blunder")
 		p.awaitText("#moves [data-verdict=blunder][aria-current]", "a1")
 		p.await("#graph .fault[data-verdict=blunder]")
@@ -37,6 +38,7 @@ func TestReviewAndTryAgain(t *testing.T) {
 		p.look("retry")
 		p.put("b4")
 		p.awaitText("#headline", "No: b4 is a blunder")
+		p.awaitText("#detail", "Blue") // the reason, in the page's colours
 		p.look("retry-wrong")
 		p.use("#retry-again")
 		p.put("c2")
@@ -81,7 +83,7 @@ func TestVariationsStandApart(t *testing.T) {
 		p.wantField("moves", "c3,c2,d2(b2,b3(a3)),d1,e1")
 		p.await("#moves .variation .variation [aria-current]")
 		p.look("variations")
-		if got, want := p.download(), ";B[c3];W[c2](;B[d2](;)(;W[d1];B[e1]))(;B[b2](;W[b3])(;W[a3])))"; !strings.HasSuffix(flat(got), want) {
+		if got, want := p.download(), ";B[c3];W[c2](;B[d2](;PL[W]N[End of game])(;W[d1];B[e1]))(;B[b2](;W[b3])(;W[a3])))"; !strings.HasSuffix(flat(got), want) {
 			p.Errorf("the download is %s, want it to end in %s", got, want)
 		}
 

@@ -15,9 +15,12 @@ function grow(from, { moves, nodes = [], variations = [] }, outermost) {
   for (const variation of variations) grow(end, variation, false);
 }
 
-// In SGF the first variation is the game. So where moves were tried after its end, an empty node comes before them.
-const END = { moves: [], nodes: [{ steps: 0 }] };
-const marksEnd = (node) => node.step === NOTE && !node.properties.length && node.parent.children.length > 1;
+// In SGF the first variation is the game. So where moves were tried after its end, a node with no move comes before them.
+// It says whose turn it is, which HexGui would otherwise get wrong.
+const END = [{ name: 'N', values: ['End of game'] }];
+const endMark = (turn) => ({ moves: [`pl:${turn[0]}`], nodes: [{ steps: 1, properties: END }] });
+const marksEnd = ({ step, properties, parent }) =>
+  /^pl:.$/.test(step) && JSON.stringify(properties) === JSON.stringify(END) && parent.children.length > 1;
 
 // fromRecord returns the tree, where the game ends in it, and the node to show.
 export function fromRecord(record) {
@@ -28,7 +31,7 @@ export function fromRecord(record) {
   return { root, played: main.length - 1, node: main.findLast((node) => node.steps().length <= record.at) };
 }
 
-// toLine returns a node and all that follows it. end is the game's last node, if it has any.
+// toLine returns a node and all that follows it. end, if there is a game, is {node, turn}: its last node, and who is to play there.
 export function toLine(first, end) {
   const [moves, nodes] = [[], []];
   for (let node = first; ; node = node.children[0]) {
@@ -37,7 +40,7 @@ export function toLine(first, end) {
     if (node.joined && node !== first) nodes.at(-1).steps += steps.length;
     else nodes.push({ steps: steps.length, properties: node.properties, forfeit: node.forfeit });
     const variations = () => node.children.map((child) => toLine(child, end));
-    if (node === end && node.children.length) return { moves, nodes, variations: [END, ...variations()] };
+    if (node === end?.node && node.children.length) return { moves, nodes, variations: [endMark(end.turn), ...variations()] };
     if (node.children.length !== 1) return { moves, nodes, variations: variations() };
   }
 }

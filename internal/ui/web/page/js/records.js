@@ -4,7 +4,7 @@ import * as api from './api.js';
 import { $, button, html, isTyping, notify, onClick, set } from './dom.js';
 import { fromRecord, toLine } from './lines.js';
 import { listShelf } from './shelf.js';
-import { discard, gameLine, info, state, update } from './store.js';
+import { discard, gameLine, info, request, state, update } from './store.js';
 import { revealBoard } from './table.js';
 import { about, plural, reword, sizeName } from './words.js';
 
@@ -93,7 +93,9 @@ function loadTransfer(event, transfer) {
 
 async function download() {
   const { game, size, root, played } = state;
-  const href = URL.createObjectURL(await api.sgf({ game, size, ...toLine(root, played && gameLine().at(-1)) }));
+  const node = gameLine().at(-1);
+  const end = played ? { node, turn: (await api.position(request(node))).to_play } : null;
+  const href = URL.createObjectURL(await api.sgf({ game, size, ...toLine(root, end) }));
   html('a', { href, download: `${game}-${size}.sgf` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -55,7 +55,7 @@ async function answer() {
   const why = node === task.node ? 'That is the move that was played.' : move.reason && reword(move.reason.text);
   const fault = move.verdict in SIGNS ? `is ${VERDICTS[move.verdict]}` : 'does not help';
   if (right) advise(outcome || 'Play on to see why.', `Yes: ${name} is ${VERDICTS[move.verdict]}`, task.move.colour);
-  else advise(why || outcome || 'There is a better move.', `No: ${name} ${fault}`, task.move.colour);
+  else advise(why || outcome || 'There is a better move.', `${move.verdict === 'unsure' ? 'Perhaps not' : 'No'}: ${name} ${fault}`, task.move.colour);
   layer('review', new Map([[name, right ? { ring: 'better' } : { ring: 'fault' }]]));
 }
 

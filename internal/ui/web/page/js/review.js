@@ -9,7 +9,7 @@ import { gameLine, known, leftGameAt, request, state, subscribe, update, view } 
 import { layer, revealBoard } from './table.js';
 import { noteProof, noteResult } from './values.js';
 import { SIGNS, VERDICTS, currentReview, explanation, gameKey, reviewing, underSwapRule, verdicts } from './verdicts.js';
-import { COLOURS, percent, stepName } from './words.js';
+import { COLOURS, other, percent, stepName } from './words.js';
 
 // MOST_MISTAKES are listed, the worst first. The move list marks them all.
 const MOST_MISTAKES = 6;
@@ -77,14 +77,16 @@ function findings(found, nodes) {
   const parts = [];
   const losing = found.moves[found.losing_move?.number - 1];
   if (losing) {
+    const { proven } = found.losing_move;
+    const lead = proven ? 'The game was lost by ' : losing.verdict === 'unsure' ? 'The game may have been lost by ' : 'The game was probably lost by ';
     parts.push(
-      html('p', { id: 'losing' }, html('strong', {}, `The game was ${found.losing_move.proven ? '' : 'probably '}lost by `, link(losing),
-        found.losing_move.proven ? ' (proven). ' : '. '), explanation(losing)),
+      html('p', { id: 'losing' }, html('strong', {}, lead, link(losing), proven ? ' (proven). ' : ' '), explanation(losing)),
       button({ id: 'retry-losing', class: 'small' }, () => retry(nodes[losing.number - 1], losing), 'Try this move again'));
-  } else if (found.lost_by) {
-    parts.push(html('p', {}, 'The game was lost by ', link(found.moves[found.lost_by - 1]), ' at the latest, but no single move stands out.'));
   } else if (found.winner) {
     parts.push(html('p', {}, 'No single move lost the game.'));
+  }
+  if (found.lost_by && !found.losing_move?.proven) {
+    parts.push(html('p', {}, `${COLOURS[other(found.moves.at(-1).proven)]} is proven lost from `, link(found.moves[found.lost_by - 1]), ' on.'));
   }
   const last = found.moves.at(-1);
   const hope = last.colour === 'black' ? last.black_winrate : 1 - last.black_winrate;

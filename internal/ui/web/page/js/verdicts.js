@@ -30,8 +30,10 @@ export function verdicts() {
 }
 
 // explanation says why a move is faulted, and what was better.
-export function explanation({ best, loss, proven, colour, reason, verdict }) {
-  if (verdict === 'unsure') return `${stepName(best)} looks better, but the game may have been lost already.`;
-  const cost = proven && proven !== colour && loss === 1 ? `${stepName(best)} would have won.` : `${stepName(best)} was better by ${percent(loss)}.`;
-  return reason ? `${reword(reason.text)} ${cost}` : cost;
+export function explanation({ number, best, loss, proven, colour, reason, verdict }) {
+  const wasWon = state.review.moves[number - 2]?.proven === colour;
+  let better = `${stepName(best)} was better by ${percent(loss)}.`;
+  if (verdict === 'unsure') better = wasWon ? `It may be enough, but ${stepName(best)} is a proven win.` : `${stepName(best)} looks better, but the game may have been lost already.`;
+  else if (proven && loss === 1) better = `${stepName(best)} would have won.`;
+  return reason ? `${reword(reason.text)} ${better}` : better;
 }
