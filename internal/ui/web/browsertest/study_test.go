@@ -24,7 +24,7 @@ func TestReviewAndTryAgain(t *testing.T) {
 	withEachHand(t, thrownGame, func(p *tab) {
 		p.use("#review")
 		p.awaitText("#losing", "The game was lost by 5. a1?? (proven).")
-		p.awaitText("#losing", "a1 is a dead cell")
+		p.awaitText("#losing", "a1 is a captured cell")
 		p.awaitText("#headline", "5. a1 is a blunder")
 		p.awaitText("#moves [data-verdict=blunder][aria-current]", "a1")
 		p.await("#graph .fault[data-verdict=blunder]")
