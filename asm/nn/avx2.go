@@ -103,14 +103,16 @@ func sumTap(in reg.Register, offsets []reg.GPVirtual, weights Mem) [][2]reg.VecV
 		for i, offset := range offsets {
 			four := YMM()
 			VPBROADCASTD(Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group}, four)
+			products := [2]reg.VecVirtual{YMM(), YMM()}
 			for j, w := range loaded {
-				products := YMM()
-				VPMADDUBSW(w, four, products)
-				if group == 0 {
-					sums[i][j] = products
-				} else {
-					VPADDW(products, sums[i][j], sums[i][j])
-				}
+				VPMADDUBSW(w, four, products[j])
+			}
+			if group == 0 {
+				sums[i] = products
+				continue
+			}
+			for j, sum := range sums[i] {
+				VPADDW(products[j], sum, sum)
 			}
 		}
 	}
