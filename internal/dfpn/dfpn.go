@@ -23,6 +23,9 @@ type Options struct {
 	Threads int
 	// Memory bounds the table, in bytes; 0 means 1 GiB. It is taken as needed.
 	Memory int64
+	// Judge, if not nil, replaces the shape's rule for who has won. Under it a stone
+	// must never hurt its owner. It is for Solve only, which then knows nothing of Hex.
+	Judge func(board.Position) board.Colour
 	// Observe, if not nil, is called by the workers for each Hex position that
 	// they solve. The solver's own ordering is learned from these.
 	Observe func(Solved)
@@ -64,6 +67,9 @@ type Result struct {
 	// Winning, Losing and Unsolved share out the legal moves, in order of cell.
 	// Solve stops at one winning move, and its progress leaves all three empty.
 	Winning, Losing, Unsolved []board.Move
+	// Proof, which only Solve gives, is the empty cells that the winner needs: the
+	// loser could have all the others. If Move is among them, it would still win.
+	Proof cellset.Set
 	// ToWin and ToLose are the proof numbers of a position that Solve has left
 	// unknown. They grow with the work left to prove that the mover wins, and loses.
 	ToWin, ToLose int
@@ -79,7 +85,9 @@ type Solver struct {
 	table    *table
 	workers  []*worker
 	exchange *precedent.Exchange
-	// analyser is nil where the game is not Hex on its grid.
+	// analyser is nil under a Judge, which sets byRules, or if the game is not Hex
+	// on its grid.
+	byRules  bool
 	analyser *knowledge.Analyser
 }
 
@@ -94,13 +102,17 @@ func New(options Options) *Solver {
 	if options.Memory <= 0 {
 		options.Memory = memory.Default
 	}
-	return &Solver{options: options}
+	s := &Solver{options: options, byRules: options.Judge != nil}
+	if !s.byRules {
+		s.options.Judge = board.Position.Winner
+	}
+	return s
 }
 
 // Solve finds who wins pos, without the swap rule.
 func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) Result {
 	r := s.start(ctx, pos, limits)
-	if pos.Winner() != board.None {
+	if r.winner != board.None {
 		return r.result()
 	}
 	var once sync.Once
@@ -111,14 +123,17 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 		for !r.stopped.Load() {
 			if n := w.solve(math.MaxInt32); n.solved() {
 				r.stopped.Store(true)
-				once.Do(func() { root = node{numbers: n.numbers, best: n.best} })
+				once.Do(func() {
+					w.game.lift(&n.proof, n.numbers == won)
+					root = node{numbers: n.numbers, best: n.best, proof: n.proof}
+				})
 			} else if w == r.workers[0] {
 				open = n.numbers
 			}
 		}
 	})
 	result := r.result()
-	result.Unsolved = pos.Legal()
+	result.Unsolved, result.Proof = pos.Legal(), root.proof
 	switch root.numbers {
 	case won:
 		result.Winner = pos.ToPlay()
@@ -137,7 +152,7 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) R
 // SolveAll finds the value of every legal move as well.
 func (s *Solver) SolveAll(ctx context.Context, pos board.Position, limits Limits) Result {
 	r := s.start(ctx, pos, limits)
-	if pos.Winner() != board.None {
+	if r.winner != board.None {
 		return r.result()
 	}
 	r.survey = newSurvey(pos)
@@ -156,7 +171,7 @@ func (s *Solver) start(ctx context.Context, pos board.Position, limits Limits) *
 		s.workers = append(s.workers, &worker{game: s.newGame(), table: s.table, observe: s.options.Observe})
 	}
 	s.table.calls.Add(1)
-	return newRun(ctx, pos, limits, s.workers[:threads])
+	return newRun(ctx, pos, s.options.Judge(pos), limits, s.workers[:threads])
 }
 
 // prepare starts an empty table if the shape is new.
@@ -164,23 +179,22 @@ func (s *Solver) prepare(shape *board.Shape) {
 	if shape == s.shape {
 		return
 	}
-	words := cellset.Words(shape)
-	if shape.Rules().Contract {
-		words = int(passCell(shape))/64 + 1
-	}
+	words := (setMembers(shape) + 63) / 64
 	large := s.table != nil && s.table.grown()
 	s.shape, s.table, s.workers = shape, newTable(s.options.Memory-s.options.Memory/libraryPart, words), nil
 	if large {
 		runtime.GC() // or the old table would count against the bound
 	}
-	s.analyser, s.exchange = knowledge.New(shape), new(precedent.Exchange)
+	if s.analyser, s.exchange = nil, new(precedent.Exchange); !s.byRules {
+		s.analyser = knowledge.New(shape)
+	}
 }
 
 func (s *Solver) newGame() game {
 	if s.analyser != nil {
 		return newHexGame(s.shape, precedent.New(s.shape, s.exchange, s.options.Memory/libraryPart/int64(s.options.Threads)))
 	}
-	return newRulesGame(s.shape)
+	return newRulesGame(s.shape, s.options.Judge)
 }
 
 // addLine sets the move and the line of a solved position, given the move that
@@ -191,7 +205,10 @@ func (s *Solver) addLine(result *Result, pos board.Position, move board.Move) {
 		// A win that connections show is the short way to win.
 		stones := knowledge.Stones(nil, pos)
 		if known := s.analyser.Analyse(stones, mover, knowledge.Quick); known.Winner == mover {
-			move = known.Moves[0]
+			if short := known.Moves[0]; short != move {
+				move, result.Proof = short, s.analyser.Proof()
+				result.Proof.Add(move)
+			}
 		} else if move == board.NoMove {
 			move = s.analyser.Analyse(stones, mover, knowledge.Full).Moves[0]
 		}
@@ -203,7 +220,7 @@ func (s *Solver) addLine(result *Result, pos board.Position, move board.Move) {
 	// can fill it in differently.
 	if line := s.workers[0].line(pos); len(line) > 0 && line[0] == move {
 		result.PV = line
-	} else if next := pos.After(move); next.Winner() == board.None {
+	} else if next := pos.After(move); s.options.Judge(next) == board.None {
 		result.PV = append(result.PV, s.workers[0].line(next)...)
 	}
 }

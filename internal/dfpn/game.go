@@ -35,6 +35,14 @@ type game interface {
 // infinite is the proof number of what cannot be proved.
 const infinite = 1<<31 - 1
 
+// everyCell is the proof that refutes no other move.
+var everyCell = func() (all cellset.Set) {
+	for i := range all {
+		all[i] = math.MaxUint64
+	}
+	return all
+}()
+
 // numbers estimate the work left to prove that the mover wins, and loses.
 type numbers struct{ win, lose uint32 }
 

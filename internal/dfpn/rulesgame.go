@@ -11,6 +11,7 @@ import (
 // win at once.
 type rulesGame struct {
 	shape *board.Shape
+	judge func(board.Position) board.Colour
 	// monotone means that a stone never hurts its owner. Only then can a proof
 	// leave cells out; otherwise it holds them all, and refutes no other move.
 	monotone bool
@@ -21,16 +22,24 @@ type rulesGame struct {
 	scores []float32
 }
 
-func newRulesGame(shape *board.Shape) *rulesGame {
+func newRulesGame(shape *board.Shape, judge func(board.Position) board.Colour) *rulesGame {
 	rules := shape.Rules()
 	return &rulesGame{
-		shape: shape, monotone: !rules.OwnGoals && !rules.Contract,
+		shape: shape, judge: judge, monotone: !rules.OwnGoals && !rules.Contract,
 		scores: make([]float32, shape.Cells()+1),
 	}
 }
 
 // passCell stands for Pass inside the search, where moves are members of sets.
 func passCell(shape *board.Shape) board.Move { return board.Move(shape.Cells()) }
+
+// setMembers returns how many members a set of moves can have.
+func setMembers(shape *board.Shape) int {
+	if shape.Rules().Contract {
+		return int(passCell(shape)) + 1
+	}
+	return shape.Cells()
+}
 
 // fromCell undoes passCell.
 func fromCell(shape *board.Shape, m board.Move) board.Move {
@@ -68,16 +77,14 @@ func (g *rulesGame) play(m board.Move) {
 func (g *rulesGame) winnerAfter(cell board.Move, c board.Colour) board.Colour {
 	pos := *g.top()
 	_ = pos.Set(cell, c)
-	return pos.Winner()
+	return g.judge(pos)
 }
 
 func (g *rulesGame) expand(n *node) {
 	pos := g.top()
 	g.stones, g.moves = knowledge.Stones(g.stones, *pos), g.moves[:0]
 	if !g.monotone {
-		for i := range n.proof {
-			n.proof[i] = ^uint64(0)
-		}
+		n.proof = everyCell
 	}
 	if pos.InContract() {
 		for _, m := range pos.Legal() {

@@ -18,6 +18,8 @@ type run struct {
 	limits     Limits
 	began      time.Time
 	nextReport time.Time
+	// winner has won on the board, or is None.
+	winner board.Colour
 	// workers starts with the one that runs on the caller's goroutine.
 	workers []*worker
 	// survey is nil unless every move is to be solved.
@@ -30,8 +32,8 @@ type run struct {
 	nodes atomic.Int64
 }
 
-func newRun(ctx context.Context, pos board.Position, limits Limits, workers []*worker) *run {
-	r := &run{ctx: ctx, pos: pos, limits: limits, began: time.Now(), workers: workers}
+func newRun(ctx context.Context, pos board.Position, winner board.Colour, limits Limits, workers []*worker) *run {
+	r := &run{ctx: ctx, pos: pos, winner: winner, limits: limits, began: time.Now(), workers: workers}
 	r.limits.Interval = cmp.Or(max(limits.Interval, 0), 100*time.Millisecond)
 	r.nextReport = r.began.Add(r.limits.Interval)
 	return r
@@ -71,7 +73,7 @@ func (r *run) execute(job func(*worker)) {
 
 // result returns what is known so far, without a move.
 func (r *run) result() Result {
-	result := Result{Winner: r.pos.Winner(), Move: board.NoMove, Nodes: r.nodes.Load(), Elapsed: time.Since(r.began)}
+	result := Result{Winner: r.winner, Move: board.NoMove, Nodes: r.nodes.Load(), Elapsed: time.Since(r.began)}
 	if r.survey != nil {
 		r.survey.report(&result)
 	}

@@ -140,7 +140,7 @@ func TestHexAgreesWithTheSearchByRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for _, name := range [][2]string{{"hex", "5"}, {"hex", "6"}, {"hex", "7x6"}, {"hex", "8"}, {"rectangle", "5x7"}} {
 		shape := mustShape(t, name[0], name[1])
-		solver, plain := New(Options{Threads: 1}), byRules(shape)
+		solver, plain := New(Options{Threads: 1}), byRules()
 		for left := *positions / 250; left > 0; {
 			pos := brute.Random(random, shape, 14+random.IntN(6))
 			got := solver.SolveAll(t.Context(), pos, Limits{})
@@ -155,13 +155,8 @@ func TestHexAgreesWithTheSearchByRules(t *testing.T) {
 	}
 }
 
-// byRules returns a solver for one shape that has no knowledge of Hex.
-func byRules(shape *board.Shape) *Solver {
-	s := New(Options{Threads: 1})
-	s.prepare(shape)
-	s.analyser = nil
-	return s
-}
+// byRules returns a solver that has no knowledge of Hex.
+func byRules() *Solver { return New(Options{Threads: 1, Judge: board.Position.Winner}) }
 
 // A proof that leaves out a cell it needs seldom changes a result, so proofs are
 // checked for themselves.
@@ -169,15 +164,15 @@ func TestProofsHoldWhenTheLoserHasEveryOtherCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
 	for _, name := range [][2]string{{"hex", "4"}, {"hex", "5"}, {"hex", "6x5"}, {"rectangle", "5x5"}} {
 		shape := mustShape(t, name[0], name[1])
-		solver, plain := New(Options{Threads: 1}), byRules(shape)
+		solver, plain := New(Options{Threads: 1}), byRules()
 		for range *positions / 4 {
 			pos := brute.Random(random, shape, 9+random.IntN(8))
-			winner := solver.Solve(t.Context(), pos, Limits{}).Winner
-			w := solver.workers[0]
-			w.game.load(pos)
-			root := w.solve(1)
-			w.game.lift(&root.proof, root.numbers == won)
-			cramped := brute.Concede(pos, winner.Opponent(), root.proof.Has)
+			r := solver.Solve(t.Context(), pos, Limits{})
+			winner := r.Winner
+			cramped := brute.Concede(pos, winner.Opponent(), r.Proof.Has)
+			if winner == pos.ToPlay() && r.Proof.Has(r.Move) {
+				cramped = cramped.After(r.Move)
+			}
 			if plain.Solve(t.Context(), cramped, Limits{}).Winner != winner {
 				t.Fatalf("%v to play\n%v\n%v's proof fails\n%v", pos.ToPlay(), pos, winner, cramped)
 			}

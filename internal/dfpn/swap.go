@@ -12,7 +12,7 @@ func UnderSwap(pos board.Position, solve func() Result) Result {
 	mover, shape := pos.ToPlay(), pos.Shape()
 	if pos.Moves() == 0 && !pos.InContract() && len(pos.Legal()) == shape.Cells() {
 		// Whoever may swap takes the winning side, unless the game is over by then.
-		r := Result{Winner: mover.Opponent(), Move: pos.Legal()[0]}
+		r := Result{Winner: mover.Opponent(), Move: pos.Legal()[0], Proof: everyCell}
 		for _, m := range pos.Legal() {
 			if pos.After(m).Winner() == mover {
 				r.Winner, r.Move, r.Winning = mover, m, append(r.Winning, m)
@@ -28,6 +28,7 @@ func UnderSwap(pos board.Position, solve func() Result) Result {
 		return r
 	}
 	swap := shape.SwapMove()
+	r.Proof = everyCell // whether to swap depends on the whole board
 	switch r.Winner {
 	case mover:
 		r.Losing = slices.Insert(r.Losing, 0, swap)

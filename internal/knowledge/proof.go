@@ -63,3 +63,10 @@ func (a *Analyser) Confine(toPlay board.Colour, proof, mustPlay *cellset.Set) *V
 	a.board.Undo(mark)
 	return &a.verdict
 }
+
+// Proof returns the winner's in the position that Analyse was last given.
+func (a *Analyser) Proof() cellset.Set {
+	proof := a.verdict.Proof
+	a.Lift(&proof, a.verdict.Winner, 0)
+	return proof
+}

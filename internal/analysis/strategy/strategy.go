@@ -1,0 +1,100 @@
+// Package strategy writes out how a solved position is won, as variations that a
+// person can follow and check.
+package strategy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hexane/board"
+	"hexane/internal/dfpn"
+	"hexane/internal/record"
+)
+
+// Limits bound the variations, by the moves in any one and the moves in all.
+type Limits struct{ Depth, Moves int }
+
+// Solve solves a position, and may give up.
+type Solve func(board.Position) dfpn.Result
+
+// The comments that say what the variations leave out.
+const (
+	sameAnswer = "The same move wins against: "
+	leftOff    = "The winner is proven, but the rest is not written out."
+)
+
+// branch is a position in which the loser is to play.
+type branch struct {
+	node  *record.Node
+	pos   board.Position
+	depth int
+}
+
+// Write returns the game that led to a position, followed by the winner's move
+// in each position and a variation for each defence. Defences that have one answer
+// share a variation. It goes level by level, so the limits cut all lines alike.
+// root is the position's result, which has a winner.
+func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (game *record.Record, whole bool) {
+	game = record.FromPosition(pos)
+	line := game.MainLine()
+	first, room := branch{line[len(line)-1], pos, 0}, limits.Moves
+	first.node.Set("C", fmt.Sprintf("The winner with perfect play is %s. The variations show how.", root.Winner))
+	if pos.Winner() == board.None && root.Winner == pos.ToPlay() {
+		first, room = branch{first.node.Add(pos.ToPlay(), root.Move), pos.After(root.Move), 1}, room-1
+	}
+	whole = true
+	for queue := []branch{first}; len(queue) > 0; queue = queue[1:] {
+		b := queue[0]
+		if b.pos.Winner() != board.None {
+			continue
+		}
+		var next []branch
+		if b.depth+2 <= limits.Depth && b.pos.Moves()+2 <= record.MaxMoves && room > 0 {
+			next = b.defences(solve, &room)
+		}
+		if queue = append(queue, next...); len(b.node.Children) == 0 {
+			whole = false
+			b.node.Set("C", strings.TrimSpace(b.node.Get("C")+"\n"+leftOff))
+		}
+	}
+	return game, whole
+}
+
+// defences adds every defence and its answer, the most stubborn first, and
+// returns the positions after them. If they do not all fit in the room, or the
+// solver gives up, it adds none and leaves no room.
+func (b branch) defences(solve Solve, room *int) (next []branch) {
+	var variations record.Node
+	open, stubborn := b.pos.Legal(), solve(b.pos).Move
+	for len(open) > 0 {
+		i := max(slices.Index(open, stubborn), 0)
+		defence, after := variations.Add(b.pos.ToPlay(), open[i]), b.pos.After(open[i])
+		if open, *room = slices.Delete(open, i, i+1), *room-1; after.Winner() != board.None {
+			continue // in Unlur a move can lose at once
+		}
+		r := solve(after)
+		if *room--; *room < 0 || r.Winner == board.None {
+			*room = 0
+			return nil
+		}
+		answer := defence.Add(after.ToPlay(), r.Move)
+		next = append(next, branch{answer, after.After(r.Move), b.depth + 2})
+		var alike []board.Move
+		open = slices.DeleteFunc(open, func(m board.Move) bool {
+			same := m.IsCell() && r.Move.IsCell() && r.Proof.Has(r.Move) && !r.Proof.Has(m)
+			if same {
+				alike = append(alike, m)
+			}
+			return same
+		})
+		if len(alike) > 0 {
+			answer.Set("C", sameAnswer+strings.Join(record.Names(b.pos.Shape(), alike), " "))
+		}
+	}
+	if *room < 0 {
+		return nil
+	}
+	b.node.Children = variations.Children
+	return next
+}
