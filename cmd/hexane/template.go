@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"hexane/board"
+	"hexane/internal/analysis/template"
+	"hexane/internal/dfpn"
+	"hexane/internal/support/atomicfile"
+	"hexane/internal/ui/report"
+)
+
+func init() { subcommands = append(subcommands, newTemplateCommand) }
+
+type templateCommand struct {
+	solverFlags
+	stone, side, svg string
+	cells            []string
+}
+
+func newTemplateCommand() *cobra.Command {
+	var c templateCommand
+	cmd := &cobra.Command{
+		Use:   "template --stone CELL --side SIDE [POSITION]...",
+		Short: "Prove whether a stone reaches a side, and draw its edge template",
+		Long: `Template proves whether a stone reaches a side although the opponent moves first,
+using only the given cells. It then finds a least set of cells that is enough,
+and the weak cells, where one enemy stone and the move stop it. Top and bottom
+are Black's, left and right White's. The stone is put on the board if need be,
+and a position's other stones count. It is for hex and rectangle.
+
+` + positionHelp,
+		Example: `  hexane template --stone g8 --side bottom
+  hexane template --stone b6 --side left --cells a6,a7
+  hexane template --game rectangle --stone g11 --side bottom --svg template.svg
+  hexane template --stone f8 --side bottom 'ab:i10+aw:e10'`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.stone, "stone", "", "the `cell` of the stone")
+	flags.StringVar(&c.side, "side", "", "the side to reach: "+strings.Join(template.Sides, ", "))
+	flags.StringSliceVar(&c.cells, "cells", nil, "the empty `cells` that it may use (default: all that are no further from the side)")
+	flags.StringVar(&c.svg, "svg", "", "draw the template in this `file`")
+	c.register(flags, time.Minute)
+	for _, name := range []string{"swap", "to-play"} {
+		flags.Lookup(name).Hidden = true // the opponent moves first
+	}
+	// These fail only for a flag that does not exist.
+	_ = cmd.MarkFlagRequired("stone")
+	_ = cmd.MarkFlagRequired("side")
+	_ = cmd.RegisterFlagCompletionFunc("side", cobra.FixedCompletions(template.Sides, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (c *templateCommand) run(cmd *cobra.Command, args []string) error {
+	options, log, err := c.check(cmd)
+	if err != nil {
+		return err
+	}
+	side, err := template.ParseSide(c.side)
+	if err != nil {
+		return usagef("--side: %w", err)
+	}
+	names := strings.Fields(strings.Join(c.cells, " "))
+	if cmd.Flags().Changed("cells") && len(names) == 0 {
+		return usagef("--cells: want at least one cell")
+	}
+	if err := checkOutputs(args, c.svg); err != nil {
+		return err
+	}
+	out := newResults(cmd, c.json)
+	return c.position.each(cmd, args, &c.engine.boardFlags, func(game inputGame) error {
+		if c.svg != "" && game.batch {
+			return errOnePicture
+		}
+		shown, err := c.study(cmd.Context(), game, side, names, options)
+		if err != nil {
+			return err
+		}
+		log.Info().Str("position", game.name).Bool("connects", shown.Connects).Int64("nodes", shown.Nodes).Send()
+		if err := out.print(shown); err != nil || c.svg == "" {
+			return err
+		}
+		return atomicfile.Write(c.svg, []byte(shown.SVG()))
+	})
+}
+
+func (c *templateCommand) study(ctx context.Context, game inputGame, side template.Side, names []string, options dfpn.Options) (report.Template, error) {
+	shown, shape := report.Template{Subject: game.subject()}, game.position.Shape()
+	stone, err := shape.ParseMove(c.stone)
+	if err != nil {
+		return shown, fmt.Errorf("--stone: %w", err)
+	}
+	cells := make([]board.Move, len(names))
+	for i, name := range names {
+		if cells[i], err = shape.ParseMove(name); err != nil {
+			return shown, fmt.Errorf("--cells: %w", err)
+		}
+	}
+	if shown.Template, err = template.New(game.position, stone, side, cells); err != nil {
+		return shown, err
+	}
+	ctx, cancel := c.bound(ctx)
+	defer cancel()
+	shown.Result = shown.Study(ctx, options, int64(c.engine.playouts))
+	return shown, nil
+}
