@@ -51,23 +51,24 @@ func explain(analyser *knowledge.Analyser, t turn) *Reason {
 	return reason
 }
 
+// findInferior looks for what makes a move not worth trying. The must-play region
+// that it gives holds every winning move, mere probes too.
 func (r *Reason) findInferior(analyser *knowledge.Analyser, t turn) bool {
-	region := t.Before.Legal()
-	var cause knowledge.Cause
-	for _, mark := range analyser.Explain(knowledge.Stones(nil, t.Before), t.Before.ToPlay(), knowledge.Full) {
-		if mark.Cell == t.Node.Move {
-			cause = mark.Cause
-		}
-		if mark.Cause != knowledge.Vulnerable && mark.Cause != knowledge.Dominated {
+	stones, mover, region := knowledge.Stones(nil, t.Before), t.Before.ToPlay(), t.Before.Legal()
+	for _, threat := range analyser.Threats(stones, mover.Opponent()) {
+		region = slices.DeleteFunc(region, func(cell board.Move) bool { return !threat.Carrier.Has(cell) })
+	}
+	for _, mark := range analyser.Explain(stones, mover, knowledge.Full) {
+		switch played := mark.Cell == t.Node.Move; {
+		case mark.Cause == knowledge.Outside:
 			region = slices.DeleteFunc(region, func(cell board.Move) bool { return cell == mark.Cell })
+		case played && mark.Cause == knowledge.Dead:
+			r.Kind = DeadCell
+		case played && mark.Cause == knowledge.Captured:
+			r.Kind = CapturedCell
 		}
 	}
-	switch {
-	case cause == knowledge.Dead:
-		r.Kind = DeadCell
-	case cause == knowledge.Captured:
-		r.Kind = CapturedCell
-	case cause == knowledge.Outside && len(region) > 0:
+	if len(region) > 0 && !slices.Contains(region, t.Node.Move) {
 		r.Kind, r.Cells = OutsideMustPlay, region
 	}
 	return r.Kind != Refuted

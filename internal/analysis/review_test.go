@@ -97,9 +97,10 @@ func TestReasons(t *testing.T) {
 		// cell is one that the reason must show.
 		cell string
 	}{
-		{"9", "d5 a9 e4 b9 f4 i1 f5 e5", "c3", "c3", DeadCell, ""},
+		{"19", "d5 a19 e4 b19 f4 s1 f5 e5", "c3", "c3", DeadCell, ""},
 		{"9", "d2 e1", "e5", "e5", CapturedCell, ""},
 		{"5", "a1 b3 e4", "d2", "d2", OutsideMustPlay, "c3"},
+		{"5", "c3 b2 d2 d1 b4", "e1", "e1", OutsideMustPlay, "c1"}, // c1 is filled in, but wins
 		{"11", "f5 a1 e7 f6 k11", "e6", "e6", BreaksConnection, "e6"},
 		{"11", "f5 a1 e7 f6 k11", "g5", "g6", Refuted, ""},
 	} {
