@@ -58,7 +58,8 @@ func TestStaticSite(t *testing.T) {
 	p.wantAnswersWhileThinking()
 	for _, page := range []string{"puzzles.html", "lessons.html"} {
 		visit(page, "")
-		p.awaitTrue("document.querySelector('#board .cell, main a[href^=\"#\"]')")
+		p.await("#status[data-verdict=start]:not([data-thinking])")
+		p.await("#board .cell")
 	}
 }
 
