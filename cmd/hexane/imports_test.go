@@ -13,18 +13,25 @@ import (
 	"testing"
 )
 
-// importLayers runs from the bottom up. No package may reach one in a higher layer,
-// directly or by way of a package that is not listed.
+// importLayers runs from the bottom up, and a folder stands for those inside it too.
+// No package may reach one in a higher layer.
 var importLayers = [][]string{
+	{"internal/support"},
 	{"board"},
-	{"internal/knowledge/vc", "internal/knowledge/inferior"},
-	{"internal/dfpn", "internal/nn"},
-	{"internal/mcts/uct", "internal/mcts/puct"},
+	{"internal/knowledge", "internal/nn", "internal/book", "internal/record", "internal/testutil"},
+	{"internal/dfpn"},
+	{"internal/mcts", "solve", "record"},
 	{"search"},
-	{"internal/game"},
-	{"internal/analysis"},
-	{"gtp", "internal/ui/web"},
+	{"internal/game", "internal/analysis", "internal/selfplay", "bench"},
+	{"gtp", "internal/ui", "internal/match"},
 	{"cmd/hexane"},
+}
+
+// layerOf returns -1 for a package that is in no layer.
+func layerOf(name string) int {
+	return slices.IndexFunc(importLayers, func(folders []string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+	})
 }
 
 // importGraph is what the non-test files of each folder import and whether they print.
@@ -95,11 +102,17 @@ func TestImportsFlowOneWay(t *testing.T) {
 			}
 		}
 	}
-	for i, layer := range importLayers {
-		for _, name := range layer {
-			forbid(name, slices.Concat(importLayers[i+1:]...)...)
+	for from, imports := range s.imports {
+		if layerOf(from) < 0 {
+			t.Errorf("%s is in no layer", from)
+		}
+		for _, imported := range imports {
+			if layerOf(imported) > layerOf(from) {
+				t.Errorf("%s must not depend on %s", from, imported)
+			}
 		}
 	}
+	forbid("cmd/hexane", "internal/testutil/brute", "internal/testutil/treetest")
 	forbid("gtp", "internal/ui/web")
 	forbid("internal/ui/web", "gtp")
 	forbid("internal/match", "search") // it knows engines only as processes
@@ -110,5 +123,11 @@ func TestImportsFlowOneWay(t *testing.T) {
 				t.Errorf("%s prints, in %s", quiet, reached)
 			}
 		}
+	}
+}
+
+func TestInternalStaysSmall(t *testing.T) {
+	if entries, err := os.ReadDir("../../internal"); err != nil || len(entries) > 14 {
+		t.Errorf("internal/ has %d entries (%v): put a new package inside the one that it serves", len(entries), err)
 	}
 }
