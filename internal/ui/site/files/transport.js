@@ -1,6 +1,7 @@
 // Stands in for fetch on a static site: the engine answers from a worker.
 
 let worker;
+let kept;
 // Each request under way, as the function that fails it.
 const underWay = new Set();
 
@@ -12,6 +13,16 @@ function start() {
     worker = undefined;
     for (const fail of underWay) fail(new TypeError('the engine has stopped'));
   };
+}
+
+// Browsers allow this only over https or on localhost. It waits for the engine's
+// first answer, so as to find the engine in the browser's cache and not download it twice.
+async function keepOffline() {
+  try {
+    await navigator.serviceWorker.register(new URL('../offline.js', import.meta.url));
+  } catch (error) {
+    console.warn('hexane will not work offline:', error);
+  }
 }
 
 export async function fetch(url, { method, body, signal }) {
@@ -46,6 +57,7 @@ export async function fetch(url, { method, body, signal }) {
         stream.close();
       } else if (data.status) {
         resolve(new Response(reply, data));
+        kept ??= keepOffline();
       } else {
         stream.enqueue(data);
       }
@@ -54,10 +66,3 @@ export async function fetch(url, { method, body, signal }) {
 }
 
 start();
-
-// Browsers allow this only over https or on localhost. Without it the page still
-// works, though not offline. It waits for the engine, so as to find that in the
-// browser's cache and not download it twice.
-fetch('api/info', { method: 'GET' })
-  .then(() => navigator.serviceWorker?.register(new URL('../offline.js', import.meta.url)))
-  .catch((error) => console.warn('hexane will not work offline:', error));
