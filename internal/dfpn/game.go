@@ -68,8 +68,8 @@ type node struct {
 	moves []choice
 	// urgent, if not 0, is how many of the moves to search before any of the rest.
 	urgent uint16
-	// looksLost is the model's guess, and loose means that tighten is due.
-	looksLost, loose bool
+	// looksLost is the model's guess, and narrowed means that tighten is due.
+	looksLost, narrowed bool
 	// recalled is the serial number of the latest precedent that has been tried.
 	recalled uint32
 	// mustPlay is the cells where a move is not known to lose. Besides moves it
@@ -99,7 +99,7 @@ func (n *node) focus() int {
 // narrow records that every move outside some cells loses.
 func (n *node) narrow(cells *cellset.Set) {
 	n.mustPlay.Intersect(cells)
-	n.moves, n.loose = slices.DeleteFunc(n.moves, func(c choice) bool { return !cells.Has(c.move) }), true
+	n.moves, n.narrowed = slices.DeleteFunc(n.moves, func(c choice) bool { return !cells.Has(c.move) }), true
 	if len(n.moves) == 0 {
 		n.numbers = lost
 	}

@@ -97,14 +97,14 @@ func (g *hexGame) restore(n *node) {
 func (g *hexGame) expand(n *node) {
 	from := len(g.board.Changes())
 	n.recalled = g.library.Update()
-	v := g.analyser.Examine(g.toPlay, knowledge.Glance, knowledge.Study)
+	v := g.analyser.Examine(g.toPlay, knowledge.MoverLimits, knowledge.OpponentLimits)
 	g.push(g.key(), from)
 	for _, change := range g.board.Changes()[from:] {
 		if n.filled[change.Colour].Add(change.Cell); change.Reason == inferior.Dead {
 			n.filled[board.None].Add(change.Cell)
 		}
 	}
-	n.proof, n.mustPlay, n.best, n.loose = v.Proof, v.MustPlay, v.Key, len(v.Threats) > 0
+	n.proof, n.mustPlay, n.best, n.narrowed = v.Proof, v.MustPlay, v.Key, len(v.Threats) > 0
 	if v.Winner != board.None {
 		if n.numbers = lost; v.Winner == g.toPlay {
 			n.numbers = won
@@ -126,7 +126,7 @@ func (g *hexGame) expand(n *node) {
 func (g *hexGame) dropMirrored(v *knowledge.Verdict, n *node) {
 	stones := g.board.Stones()
 	for _, image := range g.shape.Symmetries()[1:] {
-		if !keeps(image, stones) {
+		if !isSymmetric(image, stones) {
 			continue
 		}
 		for cell := range v.Moves.All() {
@@ -142,8 +142,8 @@ func (g *hexGame) dropMirrored(v *knowledge.Verdict, n *node) {
 	}
 }
 
-// keeps reports whether a symmetry leaves the stones as they are.
-func keeps(image []board.Move, stones []board.Colour) bool {
+// isSymmetric reports whether a symmetry leaves the stones as they are.
+func isSymmetric(image []board.Move, stones []board.Colour) bool {
 	for cell, stone := range stones {
 		if stones[image[cell]] != stone {
 			return false

@@ -26,10 +26,10 @@ type run struct {
 	survey *survey
 
 	stopped atomic.Bool
-	// news counts the nodes solved while another worker was inside them.
-	news  atomic.Uint64
-	_     [64]byte // nodes changes all the time, and the fields above seldom
-	nodes atomic.Int64
+	// solvedUnderOthers counts the nodes solved while another worker was inside them.
+	solvedUnderOthers atomic.Uint64
+	_                 [64]byte // nodes changes all the time, and the fields above seldom
+	nodes             atomic.Int64
 }
 
 func newRun(ctx context.Context, pos board.Position, winner board.Colour, limits Limits, workers []*worker) *run {
@@ -63,7 +63,7 @@ func (r *run) execute(job func(*worker)) {
 	r.poll(nil)
 	var helpers sync.WaitGroup
 	for i, w := range r.workers {
-		if w.run, w.news = r, 0; i > 0 {
+		if w.run, w.solvedUnderOthers = r, 0; i > 0 {
 			helpers.Go(func() { job(w) })
 		}
 	}

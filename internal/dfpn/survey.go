@@ -35,7 +35,7 @@ func newSurvey(pos board.Position) *survey {
 	s := &survey{pos: pos}
 	stones := knowledge.Stones(nil, pos)
 	for _, image := range pos.Shape().Symmetries() {
-		if keeps(image, stones) {
+		if isSymmetric(image, stones) {
 			s.symmetries = append(s.symmetries, image)
 		}
 	}

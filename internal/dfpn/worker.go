@@ -19,10 +19,10 @@ type worker struct {
 	frames []*frame
 	// nodes counts its expansions, and it returns to the root at pause.
 	nodes, pause int64
-	// news is the run's count of shared nodes solved when it last looked, and it
-	// leaves every frame deeper than leaveTo.
-	news    uint64
-	leaveTo int
+	// solvedUnderOthers is the run's count when the worker last looked. It leaves
+	// every frame deeper than leaveTo.
+	solvedUnderOthers uint64
+	leaveTo           int
 	// proof and known are room to read the table into.
 	proof cellset.Set
 	known node
@@ -41,7 +41,8 @@ type child struct {
 	key uint64
 }
 
-const stay = 1 << 30
+// noDepth is deeper than any frame.
+const noDepth = 1 << 30
 
 // solve searches the game's position until it is solved, the run stops, or about
 // so many positions have been expanded.
@@ -49,7 +50,7 @@ func (w *worker) solve(nodes int64) *node {
 	if w.table.result(w.game.key(), &w.known) {
 		return &w.known
 	}
-	w.pause, w.leaveTo = w.nodes+nodes, stay
+	w.pause, w.leaveTo = w.nodes+nodes, noDepth
 	return &w.search(0, numbers{infinite, infinite}).node
 }
 
@@ -74,7 +75,7 @@ func (w *worker) search(depth int, limit numbers) *frame {
 		w.run.count()
 	}
 	for !f.solved() {
-		if w.review(f); f.solved() || f.win >= limit.win || f.lose >= limit.lose || w.interrupted(depth) {
+		if w.refresh(f); f.solved() || f.win >= limit.win || f.lose >= limit.lose || w.interrupted(depth) {
 			break
 		}
 		if len(w.run.workers) > 1 {
@@ -99,16 +100,16 @@ func (w *worker) search(depth int, limit numbers) *frame {
 	}
 	w.game.leave(&f.node, justSolved)
 	if others := w.table.save(f.key, &f.node, true); others > 0 && f.solved() {
-		w.run.news.Add(1)
+		w.run.solvedUnderOthers.Add(1)
 	}
 	return f
 }
 
-// review reads the children in focus from the table, and sets the node's numbers.
-func (w *worker) review(f *frame) {
+// refresh reads the children in focus from the table, and sets the node's numbers.
+func (w *worker) refresh(f *frame) {
 	for i := 0; i < f.focus() && !f.solved(); i++ {
-		if f.loose {
-			f.loose, f.children = false, f.children[:0]
+		if f.narrowed {
+			f.narrowed, f.children = false, f.children[:0]
 			if w.game.tighten(&f.node); f.solved() {
 				break
 			}
@@ -183,8 +184,8 @@ func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
 // interrupted reports whether to leave the frame at a depth: because the search
 // is over, or another worker has solved a node on the way to it.
 func (w *worker) interrupted(depth int) bool {
-	if news := w.run.news.Load(); news != w.news {
-		w.news = news
+	if count := w.run.solvedUnderOthers.Load(); count != w.solvedUnderOthers {
+		w.solvedUnderOthers = count
 		for d, f := range w.frames[:depth+1] {
 			seen := summary{numbers: numbers{1, 1}}
 			if w.table.peek(f.key, &seen, &w.proof); seen.solved() {
@@ -196,7 +197,7 @@ func (w *worker) interrupted(depth int) bool {
 	if depth > w.leaveTo {
 		return true
 	}
-	w.leaveTo = stay
+	w.leaveTo = noDepth
 	w.run.poll(w)
 	return w.nodes >= w.pause || w.run.stopped.Load()
 }

@@ -37,12 +37,11 @@ type Outlook struct {
 	Work float32
 }
 
-// Glance and Study are the searches of the mover's connections and of the
-// opponent's that the model was fitted to. The opponent's decide which moves
-// need searching, so they get more room.
+// The model was fitted to searches of each player's connections within these
+// limits. The opponent's decide which moves need searching, so they get more room.
 var (
-	Glance = vc.Limits{Fulls: 2, Semis: 8, Steps: 40_000}
-	Study  = vc.Limits{Fulls: 4, Semis: 16, Steps: 100_000}
+	MoverLimits    = vc.Limits{Fulls: 2, Semis: 8, Steps: 40_000}
+	OpponentLimits = vc.Limits{Fulls: 4, Semis: 16, Steps: 100_000}
 )
 
 // Rank scores the moves of the last Verdict, by cell, as log odds of being the

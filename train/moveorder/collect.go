@@ -61,7 +61,7 @@ func collect(random *rand.Rand, nodes int64) []example {
 func examine(analyser *knowledge.Analyser, stones []board.Colour, toPlay board.Colour) *knowledge.Verdict {
 	analyser.Board().Load(stones)
 	analyser.Board().Fill()
-	return analyser.Examine(toPlay, knowledge.Glance, knowledge.Study)
+	return analyser.Examine(toPlay, knowledge.MoverLimits, knowledge.OpponentLimits)
 }
 
 func appendExample(examples []example, analyser *knowledge.Analyser, s dfpn.Solved) []example {
