@@ -70,7 +70,7 @@ var (
 // dot adds to each word the products of its four bytes with one word's of the
 // last register.
 func dot(word int) instruction {
-	return instruction{0x4f80e000 | uint32(word&1<<21|word>>1<<11), fmt.Sprint("sdot v%d.4s, v%d.16b, v%d.4b[", word, "]")}
+	return instruction{0x4f80e000 | uint32(word&1<<21|word>>1<<11), "sdot v%d.4s, v%d.16b, v%d.4b[" + fmt.Sprint(word) + "]"}
 }
 
 // on emits the instruction, with its destination first.
