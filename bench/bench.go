@@ -31,7 +31,7 @@ type Options struct {
 type Report struct {
 	// Signature is the same on every machine and with every kernel.
 	Signature string `json:"signature"`
-	// Kernel names the code path of the playout search: "avx2" or "go".
+	// Kernel names the code path of the playout search, as docs/kernels.md lists them.
 	Kernel  string   `json:"kernel"`
 	Results []Result `json:"results"`
 	Network Network  `json:"network"`

@@ -12,7 +12,7 @@ import (
 // Network describes the built-in network's work, so that a "net" result can be
 // set against a CPU's peak.
 type Network struct {
-	// Kernel is "avx512-vnni", "avx2" or "go".
+	// Kernel names the code path of the network, as docs/kernels.md lists them.
 	Kernel string `json:"kernel"`
 	// MultiplyAddsPerCell is the int8 multiply-adds of one evaluation, for each
 	// cell of the board.

@@ -60,10 +60,11 @@ func TestASmallBudgetUsesEveryWorker(t *testing.T) {
 	}
 }
 
+// The wait is long beside the millisecond by which a sleep can overrun.
 func BenchmarkWaitingWorkers(b *testing.B) {
 	for _, threads := range []int{1, 32} {
 		b.Run(fmt.Sprint(threads), func(b *testing.B) {
-			s := New((&idleNetwork{wait: time.Millisecond}).options(threads))
+			s := New((&idleNetwork{wait: 5 * time.Millisecond}).options(threads))
 			r, err := s.Search(b.Context(), treetest.Position(b, "hex 13"), Limits{Playouts: b.N, Analyse: true})
 			if err != nil {
 				b.Fatal(err)
@@ -189,6 +190,19 @@ func TestASharedSolversProofNeedsNoSearch(t *testing.T) {
 		s := New(Options{Threads: 1, Evaluator: tree.evaluator, Solver: solver})
 		if r := mustSearch(t, s, pos, Limits{Playouts: 1}); r.Proven != want || r.Playouts != 0 {
 			t.Errorf("proved %v in %d simulations, want %v in none", r.Proven, r.Playouts, want)
+		}
+	})
+}
+
+func TestAReportedWinIsFoundAgainOnAnyBudget(t *testing.T) {
+	onBothTrees(t, func(t *testing.T, tree testedTree) {
+		s, opened := tree.searcher(1, 1), treetest.Position(t, "hex 7 a4")
+		if err := s.prepare(opened.Shape()); err != nil {
+			t.Fatal(err)
+		}
+		s.prover.lastWin = opened // as if the table had since lost the proof
+		if r := mustSearch(t, s, treetest.Position(t, "hex 7 a4 d4"), Limits{Playouts: 1}); r.Proven != board.Black {
+			t.Errorf("proved %v", r.Proven)
 		}
 	})
 }

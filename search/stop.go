@@ -28,7 +28,7 @@ func (j *job) inTime(b budget) bool {
 func (g *growth) mustStop(ctx context.Context) bool {
 	q := &g.question
 	return deadline.Passed(ctx) ||
-		g.unclaimed.Load() == 0 ||
+		g.unclaimed.Load() == 0 && !g.turns.urgent() ||
 		len(g.open) == 0 ||
 		g.hasWin() && !g.settling ||
 		len(g.open) == 1 && !q.thorough // a forced move

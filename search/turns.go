@@ -82,6 +82,9 @@ func (t *solverTurns) share() float64 {
 	return most * min(max(proofs.DecidedShare()/ripeDecidedShare, t.chance), 1)
 }
 
+// urgent reports whether the solver has yet to look for a win that was reported.
+func (t *solverTurns) urgent() bool { return t.refinding && t.length == firstTurn }
+
 // due reports whether the tree has had its share since the solver's latest turn.
 func (t *solverTurns) due(playouts int64) bool {
 	waited := time.Since(t.since)
@@ -89,7 +92,7 @@ func (t *solverTurns) due(playouts int64) bool {
 		waited = time.Duration(playouts-t.sincePlayouts) * t.searcher.simulationCost()
 	}
 	share := t.share()
-	return float64(waited)*share >= float64(t.length)*(1-share)
+	return t.urgent() || float64(waited)*share >= float64(t.length)*(1-share)
 }
 
 // take gives the solver a turn. Given the tree's candidates, best first, it
@@ -97,7 +100,7 @@ func (t *solverTurns) due(playouts int64) bool {
 func (t *solverTurns) take(ctx context.Context, playouts int64, candidates []Candidate) []Candidate {
 	limits := dfpn.Limits{Threads: t.searcher.workers}
 	switch {
-	case t.refinding && !t.budget.timed() && t.budget.playouts > 0 && t.length == firstTurn:
+	case t.urgent() && !t.budget.timed() && t.budget.playouts > 0:
 		limits.Nodes = refindNodes
 	case t.budget.playouts > 0:
 		limits.Nodes = int64(t.length/t.searcher.nodeCost()) + 1
