@@ -8,7 +8,7 @@ import (
 )
 
 func TestHexWorldLink(t *testing.T) {
-	p := open(t, "")
+	p := openFor(t, "", patience) // a search cut short may have visited no move
 	p.load("https://hexworld.org/board/#7c1,a3:sd4e3,c5")
 	p.await(`body[data-mode=analyse] #board[data-shape="hex 7"]`)
 	p.wantStones("d4", "c1 e3")

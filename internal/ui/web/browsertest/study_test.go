@@ -102,7 +102,7 @@ func TestVariationsStandApart(t *testing.T) {
 }
 
 func TestBestLineAtTheEndIsNotTheGame(t *testing.T) {
-	p := open(t, "")
+	p := openFor(t, "", patience)
 	p.load("https://hexworld.org/board/#7c1,a3d4")
 	p.await(`#board[data-shape="hex 7"]`)
 	p.await("#lines button:enabled")
