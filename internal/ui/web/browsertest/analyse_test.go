@@ -9,20 +9,23 @@ import (
 
 func TestHexWorldLink(t *testing.T) {
 	p := openFor(t, "", patience) // a search cut short may have visited no move
-	p.load("https://hexworld.org/board/#7c1,a3:sd4e3,c5")
-	p.await(`body[data-mode=analyse] #board[data-shape="hex 7"]`)
+	p.load("https://hexworld.org/board/#13c1,a3:sd4e3,c5")
+	p.await(`body[data-mode=analyse] #board[data-shape="hex 13"]`)
 	p.wantStones("d4", "c1 e3")
 
 	p.await("#board [data-mark=best]")
 	p.await("#lines button:enabled")
 	p.await(`#graph[data-points="6"]`)
+	x, y := p.centre("#lines button")
+	p.do(chromedp.MouseEvent("mouseMoved", x, y))
+	p.await("#board [data-ghost]")
 
 	p.press(kb.ArrowRight) // past the link's cursor
 	p.wantStones("c5 d4", "c1 e3")
 	p.press(kb.Home, kb.ArrowRight)
 	p.wantStones("a3", "")
 
-	x, y := p.centre("#graph") // ten moves wide
+	x, y = p.centre("#graph") // ten moves wide
 	p.do(chromedp.MouseClickXY(x, y))
 	p.wantStones("c5 d4", "c1 e3")
 

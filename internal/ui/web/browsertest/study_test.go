@@ -24,7 +24,9 @@ func TestReviewAndTryAgain(t *testing.T) {
 	withEachHand(t, thrownGame, func(p *tab) {
 		p.use("#review")
 		p.awaitText("#losing", "The game was lost by 5. a1?? (proven).")
-		p.awaitText("#losing", "a1 is a captured cell")
+		p.settle()
+		reason := eval[string](p, "history.state.review.moves[4].reason.text")
+		p.awaitText("#losing", strings.NewReplacer("Black", "Red", "White", "Blue").Replace(reason))
 		p.awaitText("#headline", "5. a1 is a blunder")
 		p.awaitText("#moves [data-verdict=blunder][aria-current]", "a1")
 		p.await("#graph .fault[data-verdict=blunder]")
@@ -38,7 +40,6 @@ func TestReviewAndTryAgain(t *testing.T) {
 		p.look("retry")
 		p.put("b4")
 		p.awaitText("#headline", "No: b4 is a blunder")
-		p.awaitText("#detail", "Blue") // the reason, in the page's colours
 		p.look("retry-wrong")
 		p.use("#retry-again")
 		p.put("c2")

@@ -54,10 +54,12 @@ const rows = Array.from({ length: LINES }, (_, rank) => {
   const parts = ['move', 'rate', 'visits', 'pv'].map((name) => html('span', { class: name }));
   const button = html('button', { type: 'button' }, ...parts);
   const preview = (shown) => () => {
+    if (previewed === shown) return;
     previewed = shown;
     paint();
   };
-  for (const name of ['pointerenter', 'focus']) button.addEventListener(name, preview(rank));
+  // A line that merely slides under a resting pointer, as after a load, is not being pointed at.
+  for (const name of ['pointermove', 'focus']) button.addEventListener(name, preview(rank));
   for (const name of ['pointerleave', 'blur']) button.addEventListener(name, preview(null));
   button.addEventListener('click', () => {
     const line = latest.candidates[rank];
