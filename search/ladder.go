@@ -28,11 +28,10 @@ var rungs = []rung{
 	{1, 0.27},
 	{1, 0.42},
 	{1, 0.95},
-	{8, 0.95},
-	{14, 0},
-	{64, 0},
-	{300, 0},
-	{1500, 0},
+	{8, 0},
+	{40, 0},
+	{200, 0},
+	{1000, 0},
 }
 
 // firstNumbered is level 1. It leaves room for more named levels.
