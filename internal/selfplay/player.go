@@ -122,22 +122,16 @@ func (p *player) choose() (Turn, board.Colour) {
 	return p.think(), board.None
 }
 
-// chanceOfSearch favours open games in which the policy has no clear choice.
-// There a search has most to teach, and a move without one does most harm.
+// chanceOfSearch favours open games on a crowded board. There one slip decides
+// the game, and so spoils the result that all its positions learn from.
 func (p *player) chanceOfSearch(e nn.Evaluation) float64 {
 	if p.job.Quick == 0 {
 		return 1
 	}
-	most, total := float32(math.Inf(-1)), 0.0
-	for _, choice := range e.Choices {
-		most = max(most, choice.Logit)
-	}
-	for _, choice := range e.Choices {
-		total += math.Exp(float64(choice.Logit - most))
-	}
 	const least, usual = 0.15, 0.35
-	doubt := float64(4*e.Winrate*(1-e.Winrate)) * (1 - 1/total)
-	odds := (1 - p.job.Quick) / p.job.Quick * (least + doubt) / (least + usual)
+	crowded := min(4*float64(len(p.game.Turns))/float64(len(p.stones)), 1)
+	stakes := 1.2 * float64(4*e.Winrate*(1-e.Winrate)) * crowded * crowded
+	odds := (1 - p.job.Quick) / p.job.Quick * (least + stakes) / (least + usual)
 	return odds / (1 + odds)
 }
 
