@@ -65,27 +65,26 @@ func convolve(name string, cells vector, addTap func(inputs []pointer, weights p
 		fadd.across(chunk, totals, totals, free)
 	})
 	unlessNil(sums, "narrow", func(totals vector) { store(totals, chunk, at) })
-	zero.on(free)
 	for c, offset := range offsets {
 		emit("ADD %v, %v, %v", out, offset, at)
-		storeActivations(vector(c)*chunk, at, free)
+		storeActivations(vector(c)*chunk, at)
 	}
 	emit("CMP %v, %v", end, tile)
 	emit("BLO tile")
 	emit("RET")
 }
 
-// storeActivations leaves the cap of 127 to conversions that saturate.
-func storeActivations(totals vector, to pointer, zeros vector) {
-	toInteger.across(chunk, totals, totals)
-	for i := range chunk {
-		narrowTo16[i%2].on(totals+i/2, totals+i)
-	}
+// storeActivations converts to fixed point with seven whole bits. That saturates,
+// so those bits are the floor within 0..127.
+func storeActivations(totals vector, to pointer) {
+	toFixed.across(chunk, totals, totals)
 	for i := range chunk / 2 {
-		narrowTo8[i%2].on(totals+i/2, totals+i)
+		odds16.on(totals+i, totals+2*i, totals+2*i+1)
 	}
-	max8.on(totals, totals, zeros)
-	max8.on(totals+1, totals+1, zeros)
+	for i := range chunk / 4 {
+		odds8.on(totals+i, totals+2*i, totals+2*i+1)
+	}
+	halve8.across(2, totals, totals)
 	store(totals, 2, to)
 }
 

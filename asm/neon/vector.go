@@ -31,6 +31,8 @@ var (
 	max8    = instruction{0x4e206400, "smax v%d.16b, v%d.16b, v%d.16b"}
 	max32   = instruction{0x4ea06400, "smax v%d.4s, v%d.4s, v%d.4s"}
 	evens32 = instruction{0x4e801800, "uzp1 v%d.4s, v%d.4s, v%d.4s"}
+	odds16  = instruction{0x4e405800, "uzp2 v%d.8h, v%d.8h, v%d.8h"}
+	odds8   = instruction{0x4e005800, "uzp2 v%d.16b, v%d.16b, v%d.16b"}
 	fadd    = instruction{0x4e20d400, "fadd v%d.4s, v%d.4s, v%d.4s"}
 	fmul    = instruction{0x6e20dc00, "fmul v%d.4s, v%d.4s, v%d.4s"}
 	fdiv    = instruction{0x6e20fc00, "fdiv v%d.4s, v%d.4s, v%d.4s"}
@@ -41,7 +43,8 @@ var (
 
 	// Two registers.
 	toFloat       = instruction{0x4e21d800, "scvtf v%d.4s, v%d.4s"}
-	toInteger     = instruction{0x4ea1b800, "fcvtzs v%d.4s, v%d.4s"}
+	toFixed       = instruction{0x6f27fc00, "fcvtzu v%d.4s, v%d.4s, #25"}
+	halve8        = instruction{0x6f0f0400, "ushr v%d.16b, v%d.16b, #1"}
 	addPairs      = instruction{0x4e606800, "sadalp v%d.4s, v%d.8h"}
 	countBits     = instruction{0x4e205800, "cnt v%d.16b, v%d.16b"}
 	halve32       = instruction{0x6f3f0400, "ushr v%d.4s, v%d.4s, #1"}
@@ -59,10 +62,8 @@ var (
 	addWide = [2]instruction{
 		{0x0e601000, "saddw v%d.4s, v%d.4s, v%d.4h"}, {0x4e601000, "saddw2 v%d.4s, v%d.4s, v%d.8h"},
 	}
-	widenTo16  = [2]instruction{{0x0f08a400, "sxtl v%d.8h, v%d.8b"}, {0x4f08a400, "sxtl2 v%d.8h, v%d.16b"}}
-	widenTo32  = [2]instruction{{0x0f10a400, "sxtl v%d.4s, v%d.4h"}, {0x4f10a400, "sxtl2 v%d.4s, v%d.8h"}}
-	narrowTo16 = [2]instruction{{0x0e614800, "sqxtn v%d.4h, v%d.4s"}, {0x4e614800, "sqxtn2 v%d.8h, v%d.4s"}}
-	narrowTo8  = [2]instruction{{0x0e214800, "sqxtn v%d.8b, v%d.8h"}, {0x4e214800, "sqxtn2 v%d.16b, v%d.8h"}}
+	widenTo16 = [2]instruction{{0x0f08a400, "sxtl v%d.8h, v%d.8b"}, {0x4f08a400, "sxtl2 v%d.8h, v%d.16b"}}
+	widenTo32 = [2]instruction{{0x0f10a400, "sxtl v%d.4s, v%d.4h"}, {0x4f10a400, "sxtl2 v%d.4s, v%d.8h"}}
 
 	zero = instruction{0x6f00e400, "movi v%d.2d, #0"}
 )

@@ -396,78 +396,59 @@ store:
 	VST1.P [V20.B16, V21.B16, V22.B16, V23.B16], 64(R11)
 
 narrow:
-	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
-	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
-	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
-	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
+	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
+	WORD $0x6f27fc42 // fcvtzu v2.4s, v2.4s, #25
+	WORD $0x6f27fc63 // fcvtzu v3.4s, v3.4s, #25
+	WORD $0x6f27fc84 // fcvtzu v4.4s, v4.4s, #25
+	WORD $0x6f27fca5 // fcvtzu v5.4s, v5.4s, #25
+	WORD $0x6f27fcc6 // fcvtzu v6.4s, v6.4s, #25
+	WORD $0x6f27fce7 // fcvtzu v7.4s, v7.4s, #25
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x4e435841 // uzp2 v1.8h, v2.8h, v3.8h
+	WORD $0x4e455882 // uzp2 v2.8h, v4.8h, v5.8h
+	WORD $0x4e4758c3 // uzp2 v3.8h, v6.8h, v7.8h
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e035841 // uzp2 v1.16b, v2.16b, v3.16b
+	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
+	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
 	ADD R1, R13, R11
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
-	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
-	WORD $0x0e614949 // sqxtn v9.4h, v10.4s
-	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
-	WORD $0x0e61498a // sqxtn v10.4h, v12.4s
-	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
-	WORD $0x0e6149cb // sqxtn v11.4h, v14.4s
-	WORD $0x4e6149eb // sqxtn2 v11.8h, v15.4s
-	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
-	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
-	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
-	WORD $0x4e214969 // sqxtn2 v9.16b, v11.8h
-	WORD $0x4e386508 // smax v8.16b, v8.16b, v24.16b
-	WORD $0x4e386529 // smax v9.16b, v9.16b, v24.16b
+	WORD $0x6f27fd08 // fcvtzu v8.4s, v8.4s, #25
+	WORD $0x6f27fd29 // fcvtzu v9.4s, v9.4s, #25
+	WORD $0x6f27fd4a // fcvtzu v10.4s, v10.4s, #25
+	WORD $0x6f27fd6b // fcvtzu v11.4s, v11.4s, #25
+	WORD $0x6f27fd8c // fcvtzu v12.4s, v12.4s, #25
+	WORD $0x6f27fdad // fcvtzu v13.4s, v13.4s, #25
+	WORD $0x6f27fdce // fcvtzu v14.4s, v14.4s, #25
+	WORD $0x6f27fdef // fcvtzu v15.4s, v15.4s, #25
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e4b5949 // uzp2 v9.8h, v10.8h, v11.8h
+	WORD $0x4e4d598a // uzp2 v10.8h, v12.8h, v13.8h
+	WORD $0x4e4f59cb // uzp2 v11.8h, v14.8h, v15.8h
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e0b5949 // uzp2 v9.16b, v10.16b, v11.16b
+	WORD $0x6f0f0508 // ushr v8.16b, v8.16b, #1
+	WORD $0x6f0f0529 // ushr v9.16b, v9.16b, #1
 	VST1.P [V8.B16, V9.B16], 32(R11)
 	ADD R1, R14, R11
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
-	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	WORD $0x0e614a92 // sqxtn v18.4h, v20.4s
-	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
-	WORD $0x0e614ad3 // sqxtn v19.4h, v22.4s
-	WORD $0x4e614af3 // sqxtn2 v19.8h, v23.4s
-	WORD $0x0e214a10 // sqxtn v16.8b, v16.8h
-	WORD $0x4e214a30 // sqxtn2 v16.16b, v17.8h
-	WORD $0x0e214a51 // sqxtn v17.8b, v18.8h
-	WORD $0x4e214a71 // sqxtn2 v17.16b, v19.8h
-	WORD $0x4e386610 // smax v16.16b, v16.16b, v24.16b
-	WORD $0x4e386631 // smax v17.16b, v17.16b, v24.16b
+	WORD $0x6f27fe10 // fcvtzu v16.4s, v16.4s, #25
+	WORD $0x6f27fe31 // fcvtzu v17.4s, v17.4s, #25
+	WORD $0x6f27fe52 // fcvtzu v18.4s, v18.4s, #25
+	WORD $0x6f27fe73 // fcvtzu v19.4s, v19.4s, #25
+	WORD $0x6f27fe94 // fcvtzu v20.4s, v20.4s, #25
+	WORD $0x6f27feb5 // fcvtzu v21.4s, v21.4s, #25
+	WORD $0x6f27fed6 // fcvtzu v22.4s, v22.4s, #25
+	WORD $0x6f27fef7 // fcvtzu v23.4s, v23.4s, #25
+	WORD $0x4e515a10 // uzp2 v16.8h, v16.8h, v17.8h
+	WORD $0x4e535a51 // uzp2 v17.8h, v18.8h, v19.8h
+	WORD $0x4e555a92 // uzp2 v18.8h, v20.8h, v21.8h
+	WORD $0x4e575ad3 // uzp2 v19.8h, v22.8h, v23.8h
+	WORD $0x4e115a10 // uzp2 v16.16b, v16.16b, v17.16b
+	WORD $0x4e135a51 // uzp2 v17.16b, v18.16b, v19.16b
+	WORD $0x6f0f0610 // ushr v16.16b, v16.16b, #1
+	WORD $0x6f0f0631 // ushr v17.16b, v17.16b, #1
 	VST1.P [V16.B16, V17.B16], 32(R11)
 	CMP R8, R7
 	BLO tile
@@ -637,30 +618,23 @@ store:
 	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
 
 narrow:
-	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
-	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
-	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
-	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
+	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
+	WORD $0x6f27fc42 // fcvtzu v2.4s, v2.4s, #25
+	WORD $0x6f27fc63 // fcvtzu v3.4s, v3.4s, #25
+	WORD $0x6f27fc84 // fcvtzu v4.4s, v4.4s, #25
+	WORD $0x6f27fca5 // fcvtzu v5.4s, v5.4s, #25
+	WORD $0x6f27fcc6 // fcvtzu v6.4s, v6.4s, #25
+	WORD $0x6f27fce7 // fcvtzu v7.4s, v7.4s, #25
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x4e435841 // uzp2 v1.8h, v2.8h, v3.8h
+	WORD $0x4e455882 // uzp2 v2.8h, v4.8h, v5.8h
+	WORD $0x4e4758c3 // uzp2 v3.8h, v6.8h, v7.8h
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e035841 // uzp2 v1.16b, v2.16b, v3.16b
+	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
+	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
 	CMP R8, R7
 	BLO tile
@@ -1212,54 +1186,41 @@ store:
 	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R11)
 
 narrow:
-	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
-	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
-	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
-	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
+	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
+	WORD $0x6f27fc42 // fcvtzu v2.4s, v2.4s, #25
+	WORD $0x6f27fc63 // fcvtzu v3.4s, v3.4s, #25
+	WORD $0x6f27fc84 // fcvtzu v4.4s, v4.4s, #25
+	WORD $0x6f27fca5 // fcvtzu v5.4s, v5.4s, #25
+	WORD $0x6f27fcc6 // fcvtzu v6.4s, v6.4s, #25
+	WORD $0x6f27fce7 // fcvtzu v7.4s, v7.4s, #25
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x4e435841 // uzp2 v1.8h, v2.8h, v3.8h
+	WORD $0x4e455882 // uzp2 v2.8h, v4.8h, v5.8h
+	WORD $0x4e4758c3 // uzp2 v3.8h, v6.8h, v7.8h
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e035841 // uzp2 v1.16b, v2.16b, v3.16b
+	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
+	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
 	ADD R1, R13, R11
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
-	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
-	WORD $0x0e614949 // sqxtn v9.4h, v10.4s
-	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
-	WORD $0x0e61498a // sqxtn v10.4h, v12.4s
-	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
-	WORD $0x0e6149cb // sqxtn v11.4h, v14.4s
-	WORD $0x4e6149eb // sqxtn2 v11.8h, v15.4s
-	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
-	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
-	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
-	WORD $0x4e214969 // sqxtn2 v9.16b, v11.8h
-	WORD $0x4e386508 // smax v8.16b, v8.16b, v24.16b
-	WORD $0x4e386529 // smax v9.16b, v9.16b, v24.16b
+	WORD $0x6f27fd08 // fcvtzu v8.4s, v8.4s, #25
+	WORD $0x6f27fd29 // fcvtzu v9.4s, v9.4s, #25
+	WORD $0x6f27fd4a // fcvtzu v10.4s, v10.4s, #25
+	WORD $0x6f27fd6b // fcvtzu v11.4s, v11.4s, #25
+	WORD $0x6f27fd8c // fcvtzu v12.4s, v12.4s, #25
+	WORD $0x6f27fdad // fcvtzu v13.4s, v13.4s, #25
+	WORD $0x6f27fdce // fcvtzu v14.4s, v14.4s, #25
+	WORD $0x6f27fdef // fcvtzu v15.4s, v15.4s, #25
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e4b5949 // uzp2 v9.8h, v10.8h, v11.8h
+	WORD $0x4e4d598a // uzp2 v10.8h, v12.8h, v13.8h
+	WORD $0x4e4f59cb // uzp2 v11.8h, v14.8h, v15.8h
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e0b5949 // uzp2 v9.16b, v10.16b, v11.16b
+	WORD $0x6f0f0508 // ushr v8.16b, v8.16b, #1
+	WORD $0x6f0f0529 // ushr v9.16b, v9.16b, #1
 	VST1.P [V8.B16, V9.B16], 32(R11)
 	CMP R8, R7
 	BLO tile
@@ -1563,30 +1524,23 @@ store:
 	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
 
 narrow:
-	WORD $0x6f00e418 // movi v24.2d, #0
 	ADD R1, R12, R11
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e214841 // sqxtn v1.8b, v2.8h
-	WORD $0x4e214861 // sqxtn2 v1.16b, v3.8h
-	WORD $0x4e386400 // smax v0.16b, v0.16b, v24.16b
-	WORD $0x4e386421 // smax v1.16b, v1.16b, v24.16b
+	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
+	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
+	WORD $0x6f27fc42 // fcvtzu v2.4s, v2.4s, #25
+	WORD $0x6f27fc63 // fcvtzu v3.4s, v3.4s, #25
+	WORD $0x6f27fc84 // fcvtzu v4.4s, v4.4s, #25
+	WORD $0x6f27fca5 // fcvtzu v5.4s, v5.4s, #25
+	WORD $0x6f27fcc6 // fcvtzu v6.4s, v6.4s, #25
+	WORD $0x6f27fce7 // fcvtzu v7.4s, v7.4s, #25
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x4e435841 // uzp2 v1.8h, v2.8h, v3.8h
+	WORD $0x4e455882 // uzp2 v2.8h, v4.8h, v5.8h
+	WORD $0x4e4758c3 // uzp2 v3.8h, v6.8h, v7.8h
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e035841 // uzp2 v1.16b, v2.16b, v3.16b
+	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
+	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
 	CMP R8, R7
 	BLO tile
