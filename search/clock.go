@@ -26,9 +26,9 @@ func movesToThink(shape *board.Shape, empties int) float64 {
 	// Hex is mostly proven by the time that so much of the board is filled, and
 	// the moves after that are instant. A game that lasts longer spends a fixed
 	// share of what is left on each move.
-	const provenAt = 0.27
+	const provenAt = 0.35
 	stones := cells - float64(empties)
-	return max((float64(provenAt*cells)-stones)/2, cells/30, 5)
+	return max((float64(provenAt*cells)-stones)/2, cells/25, 6)
 }
 
 // plan returns the time for a usual move and for a hard one.
