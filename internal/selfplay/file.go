@@ -48,8 +48,8 @@ type Turn struct {
 // Judged reports whether the turn has a win rate.
 func (t Turn) Judged() bool { return t.Winrate > 0 || len(t.Policy) > 0 }
 
-// fraction stores a win rate. Zero is kept for the turns that have none.
-func fraction(winrate float64) uint16 { return max(uint16(winrate*One), 1) }
+// Fraction stores a win rate. Zero is kept for the turns that have none.
+func Fraction(winrate float64) uint16 { return max(uint16(winrate*One), 1) }
 
 // Share is the part of a policy that goes to one move.
 type Share struct {

@@ -58,7 +58,7 @@ func (p *player) think() Turn {
 			winrate, weight = winrate+logits[i]*move.Winrate, weight+logits[i]
 		}
 	}
-	turn.Winrate = fraction(winrate / weight)
+	turn.Winrate = Fraction(winrate / weight)
 	return turn
 }
 

@@ -107,7 +107,7 @@ func (p *player) choose() (Turn, board.Colour) {
 		return Turn{}, e.Winner
 	}
 	if p.random.Float64() >= p.chanceOfSearch(e) {
-		return Turn{Move: p.draw(e.Choices, playNoise), Winrate: fraction(float64(e.Winrate))}, board.None
+		return Turn{Move: p.draw(e.Choices, playNoise), Winrate: Fraction(float64(e.Winrate))}, board.None
 	}
 	moves := p.pos.Legal()
 	// Knowledge costs as much as several simulations, and says little about an even opening.

@@ -47,6 +47,7 @@ func run(paths []string, o options) error {
 	if err != nil {
 		return err
 	}
+	correct(games)
 	pool := newPool(games)
 	if len(pool.layouts) == 0 {
 		return errors.New("no positions to learn from")

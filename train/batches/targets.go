@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"hexane/board"
 	"hexane/internal/nn"
 	"hexane/internal/selfplay"
@@ -12,6 +14,20 @@ const (
 	// layers what the win rate's own would take many more games to show.
 	shortHorizon = 4
 )
+
+// correct makes the win rates of games as sure as their results bear out. A target
+// built on timid ones teaches the network to be timid in turn, and so on back to the opening.
+func correct(games []selfplay.Game) {
+	const least, most = 0.5, 2.5 // beyond these a slope is an accident of few games
+	slopes := selfplay.Slopes(games)
+	for _, game := range games {
+		for t, turn := range game.Turns {
+			if slope, found := slopes[game.Moment(t)]; found && turn.Judged() {
+				game.Turns[t].Winrate = selfplay.Fraction(1 / (1 + math.Exp(-min(max(slope, least), most)*turn.Logit())))
+			}
+		}
+	}
+}
 
 type position struct {
 	game *selfplay.Game

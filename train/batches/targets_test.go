@@ -21,3 +21,22 @@ func TestWinrateFadesFromTheSearchToTheResult(t *testing.T) {
 		}
 	}
 }
+
+func TestCorrectedWinratesMatchTheResults(t *testing.T) {
+	shape, err := board.ParseShape("hex", "11")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Black is given 60% after an opening move, and wins seven games in ten.
+	games := make([]selfplay.Game, 10)
+	for i := range games {
+		games[i] = selfplay.Game{Shape: shape, Winner: board.Black, Turns: []selfplay.Turn{{}, {Winrate: selfplay.Fraction(0.4)}}}
+		if i >= 7 {
+			games[i].Winner = board.White
+		}
+	}
+	correct(games)
+	if turns := games[0].Turns; turns[0].Judged() || math.Abs(float64(turns[1].Winrate)/selfplay.One-0.3) > 1e-3 {
+		t.Errorf("got %v, want no win rate and then 30%%", turns)
+	}
+}

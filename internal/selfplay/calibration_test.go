@@ -1,4 +1,4 @@
-package main
+package selfplay
 
 import (
 	"math"
@@ -14,11 +14,13 @@ func TestSlopeFindsHowTimidTheForecastsWere(t *testing.T) {
 			logit := random.NormFloat64()
 			forecasts[i] = forecast{logit, random.Float64() < 1/(1+math.Exp(-want*logit))}
 		}
-		if got := slope(forecasts); got == nil || math.Abs(*got/want-1) > 0.07 {
+		if got, found := slope(forecasts); !found || math.Abs(got/want-1) > 0.07 {
 			t.Errorf("got %v, want %g", got, want)
 		}
 	}
-	if slope(nil) != nil || slope([]forecast{{1, true}}) != nil {
-		t.Error("a slope was fitted where there is none")
+	for _, tooFew := range [][]forecast{nil, {{1, true}}} {
+		if got, found := slope(tooFew); found {
+			t.Errorf("a slope of %g was fitted to %v", got, tooFew)
+		}
 	}
 }
