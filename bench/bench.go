@@ -155,6 +155,9 @@ func searchRate(ctx context.Context, pos board.Position, threads int, span time.
 
 func simulationRate(ctx context.Context, options search.Options, pos board.Position, span time.Duration) (float64, error) {
 	result, err := search.New(options).Search(ctx, pos, search.Limits{MoveTime: span, Analyse: true})
+	if err == nil && result.Playouts == 0 { // setting up took the whole span, and no row may go missing for that
+		result, err = search.New(options).Search(ctx, pos, search.Limits{Playouts: options.Threads, Analyse: true})
+	}
 	return float64(result.Playouts) / result.Elapsed.Seconds(), err
 }
 

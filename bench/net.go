@@ -44,7 +44,7 @@ func netRate(ctx context.Context, pos board.Position, _ int, span time.Duration)
 	}
 	evaluator := net.Evaluator(shape)
 	done, start := 0, time.Now()
-	for i := 0; time.Since(start) < span && ctx.Err() == nil; i++ {
+	for i := 0; (i == 0 || time.Since(start) < span) && ctx.Err() == nil; i++ {
 		if evaluator.Evaluate(boards[i%len(boards)], board.Black).Winner == board.None {
 			done++ // a decided position never reaches the network
 		}

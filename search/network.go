@@ -21,12 +21,7 @@ func LoadNetwork(path string) (*Network, error) {
 
 // ReadNetwork is [LoadNetwork] for the contents of a file.
 func ReadNetwork(r io.Reader) (*Network, error) {
-	const mostRead = 64 << 20 // more than Parse accepts
-	data, err := io.ReadAll(io.LimitReader(r, mostRead))
-	if err != nil {
-		return nil, fmt.Errorf("network: %w", err)
-	}
-	weights, err := nn.Parse(data)
+	weights, err := nn.Read(r)
 	if err != nil {
 		return nil, fmt.Errorf("network: %w", err)
 	}
