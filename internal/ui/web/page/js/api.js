@@ -1,4 +1,4 @@
-// The server's JSON API (docs/browser.md). Calls wait out a busy or absent server.
+// The server's JSON API (docs/api.md). Calls wait out a busy or absent server.
 
 import { notify } from './dom.js';
 
