@@ -8,7 +8,7 @@ import { againstEngine, board, enginesTurn, handicapLeft, layer, play, swapRule,
 import { levelName, stepName } from './words.js';
 
 // MEDIUM is the numbered level that plays about as well as level medium.
-const MEDIUM = '8';
+const MEDIUM = '9';
 
 const ask = (level, ...steps) =>
   api.move({ ...request(), moves: [...state.node.steps(), ...steps], swap: swapRule(), level }, view.signal);
