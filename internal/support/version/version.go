@@ -7,4 +7,4 @@ import "cmp"
 var tag, commit string
 
 // Number is the release, as `hexane --version`, GTP and SGF report it.
-var Number = cmp.Or(tag, "0.1.0"+commit)
+var Number = cmp.Or(tag, "0.2.0"+commit)
