@@ -134,9 +134,7 @@ func latestStones(pos board.Position) []board.Move {
 func glances(shape *board.Shape, cell board.Move, latest []board.Move) float64 {
 	n := 1.0
 	for _, stone := range latest {
-		a, b := shape.Point(cell), shape.Point(stone)
-		dx, dy := a.X-b.X, a.Y-b.Y
-		switch max(dx, -dx, dy, -dy, dx+dy, -dx-dy) {
+		switch stepsBetween(shape, cell, stone) {
 		case 1:
 			n += 4
 		case 2:

@@ -92,13 +92,19 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 	return false, false
 }
 
+// stepsBetween returns how far apart two cells are on the grid.
+func stepsBetween(shape *board.Shape, from, to board.Move) int {
+	a, b := shape.Point(from), shape.Point(to)
+	dx, dy := a.X-b.X, a.Y-b.Y
+	return max(dx, -dx, dy, -dy, dx+dy, -dx-dy)
+}
+
 // stepsToBorder returns how far a cell is from the nearest one on a border.
 func stepsToBorder(shape *board.Shape, cell board.Move) int {
-	p, steps := shape.Point(cell), board.MaxSize
+	steps := board.MaxSize
 	for _, border := range shape.Rules().Borders {
 		for _, other := range border.Cells {
-			dx, dy := shape.Point(other).X-p.X, shape.Point(other).Y-p.Y
-			steps = min(steps, max(dx, -dx, dy, -dy, dx+dy, -dx-dy))
+			steps = min(steps, stepsBetween(shape, cell, other))
 		}
 	}
 	return steps
