@@ -51,7 +51,7 @@ func newPlayer(job *Job, shape *board.Shape) *player {
 		evaluator: job.Backend.Evaluator(shape), analyser: knowledge.New(shape),
 	}
 	for _, game := range job.Earlier {
-		if game.Shape.String() == shape.String() {
+		if game.Shape == shape {
 			p.earlier = append(p.earlier, game)
 		}
 	}

@@ -104,9 +104,9 @@ func (j *Job) Run(ctx context.Context, path string) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// Idle players are shared, since a thread apiece for each shape would be
 	// thousands when a GPU is fed.
-	players := map[string]*sync.Pool{}
+	players := map[*board.Shape]*sync.Pool{}
 	for _, shape := range j.Shapes {
-		players[shape.String()] = &sync.Pool{New: func() any { return newPlayer(j, shape) }}
+		players[shape] = &sync.Pool{New: func() any { return newPlayer(j, shape) }}
 	}
 	for range j.Threads {
 		group.Go(func() error { return j.work(ctx, players, take, store) })
@@ -120,9 +120,9 @@ func (j *Job) report(game Game) {
 	}
 }
 
-func (j *Job) work(ctx context.Context, players map[string]*sync.Pool, take func() (int, bool), store func(Game) error) error {
+func (j *Job) work(ctx context.Context, players map[*board.Shape]*sync.Pool, take func() (int, bool), store func(Game) error) error {
 	for number, ok := take(); ok; number, ok = take() {
-		idle := players[j.Shapes[number%len(j.Shapes)].String()]
+		idle := players[j.Shapes[number%len(j.Shapes)]]
 		p := idle.Get().(*player)
 		game, err := p.play(ctx, number)
 		idle.Put(p)
