@@ -16,6 +16,7 @@ func TestHexWorldLink(t *testing.T) {
 	p.await("#board [data-mark=best]")
 	p.await("#lines button:enabled")
 	p.await(`#graph[data-points="6"]`)
+	p.await("#moves button") // the list pushes the lines down
 	x, y := p.centre("#lines button")
 	p.do(chromedp.MouseEvent("mouseMoved", x, y))
 	p.await("#board [data-ghost]")
@@ -25,8 +26,7 @@ func TestHexWorldLink(t *testing.T) {
 	p.press(kb.Home, kb.ArrowRight)
 	p.wantStones("a3", "")
 
-	x, y = p.centre("#graph") // ten moves wide
-	p.do(chromedp.MouseClickXY(x, y))
+	p.click("#graph") // ten moves wide
 	p.wantStones("c5 d4", "c1 e3")
 
 	p.load("a1 b2 a1")

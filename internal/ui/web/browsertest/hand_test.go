@@ -62,13 +62,6 @@ func (p *tab) use(selector string) {
 	}
 }
 
-func (p *tab) tap(selector string) {
-	p.Helper()
-	p.do(chromedp.TapXY(p.centre(selector)))
-	// A tap's click comes a moment after the finger has gone.
-	eval[chromedp.Void](p, "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-}
-
 func (p *tab) is(selector, test string) bool {
 	p.Helper()
 	return eval[bool](p, "document.querySelector(%q).matches(%q)", selector, test)

@@ -186,7 +186,7 @@ func TestPhone(t *testing.T) {
 	p.do(chromedp.TapXY(p.centre(cell("k11"))))
 	p.await(cell("k11") + "[data-stone=black]")
 	for _, mode := range []string{"analyse", "learn", "play"} {
-		p.do(chromedp.TapXY(p.centre("#mode-" + mode)))
+		p.tap("#mode-" + mode)
 		p.await(fmt.Sprintf("body[data-mode=%s]", mode))
 		if width := eval[int](p, "document.documentElement.scrollWidth"); width > 360 {
 			t.Errorf("%s is %d pixels wide", mode, width)

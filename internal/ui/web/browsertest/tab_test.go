@@ -128,24 +128,6 @@ func (p *tab) settle() {
 	p.await(`body[data-ready] #status:not([data-thinking])`)
 }
 
-// centre returns where an element is on the screen, having scrolled to it.
-func (p *tab) centre(selector string) (x, y float64) {
-	p.Helper()
-	p.await(selector + ":not([disabled], [hidden])")
-	at := eval[[2]float64](p, `{
-		const node = document.querySelector(%q);
-		node.scrollIntoView({block: 'nearest'});
-		const box = node.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2];
-	}`, selector)
-	return at[0], at[1]
-}
-
-func (p *tab) click(selector string) {
-	p.Helper()
-	p.do(chromedp.MouseClickXY(p.centre(selector)))
-}
-
 func cell(name string) string { return fmt.Sprintf(`#board [data-cell=%q]`, name) }
 
 // play clicks cells in turn.
