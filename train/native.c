@@ -125,7 +125,11 @@ static inline void add_products(__m256i sums[2][TILE], const void *first, const 
         __m256i shared = pairs[v];
         __asm__("" : "+x"(shared));  // load it once
         UNROLLED(k, 2) {
+#if __AVX512VNNI__ && __AVX512VL__
+            sums[k][v] = _mm256_dpwssd_epi32(sums[k][v], factors[k], shared);
+#else
             sums[k][v] = _mm256_add_epi32(sums[k][v], _mm256_madd_epi16(factors[k], shared));
+#endif
             __asm__("" : "+x"(sums[k][v]));  // regrouping the additions would spill registers
         }
     }

@@ -13,7 +13,7 @@ from torch import Tensor
 MAPS = 4
 MOST_CHANNELS = 64  # its buffers are on the stack
 MOST_POINTS = 30 * 30
-FLAGS = ["-O3", "-mavx2", "-mfma", "-fno-strict-aliasing", "-fassociative-math", "-fno-signed-zeros"]
+FLAGS = ["-O3", "-march=native", "-fno-strict-aliasing", "-fassociative-math", "-fno-signed-zeros"]
 type Context = Any  # PyTorch gives it its attributes at run time
 
 
