@@ -23,6 +23,8 @@ type hexGame struct {
 	stones []board.Colour
 	moves  []board.Move
 	scores []float32
+	// lately has, by colour and cell, how often a move there has lately won.
+	lately [3][]float32
 }
 
 type step struct {
@@ -37,6 +39,7 @@ func newHexGame(shape *board.Shape, library *precedent.Library) *hexGame {
 	return &hexGame{
 		shape: shape, analyser: analyser, board: analyser.Board(), library: library,
 		scores: make([]float32, shape.Cells()),
+		lately: [3][]float32{board.Black: make([]float32, shape.Cells()), board.White: make([]float32, shape.Cells())},
 	}
 }
 
@@ -116,6 +119,7 @@ func (g *hexGame) expand(n *node) {
 	g.moves = g.moves[:0]
 	for cell := range v.Moves.All() {
 		g.moves = append(g.moves, cell)
+		g.scores[cell] += float32(latelyWeight * g.lately[g.toPlay][cell])
 	}
 	knowledge.SortMoves(g.moves, g.scores)
 	g.price(n, outlook)
@@ -167,6 +171,7 @@ func (g *hexGame) leave(n *node, justSolved bool) {
 	if justSolved {
 		g.analyser.Shrink(&n.proof, g.winner(n.numbers == won))
 		g.remember(n)
+		g.noteWin(n)
 		g.lift(&n.proof, n.numbers == won)
 	}
 	g.pop()

@@ -61,3 +61,22 @@ func (g *hexGame) remember(n *node) {
 	}
 	g.library.Add(g.board, g.winner(n.numbers == won), key, n.proof, n.work >= costlyWork)
 }
+
+// latelyWeight is added to the score of a move that has always won of late.
+const latelyWeight = 3
+
+// noteWin moves up, in the positions to come, a move that a search has shown to win.
+func (g *hexGame) noteWin(n *node) {
+	const pace = 0.1
+	const floor = 1e-9 // keeps the shares out of the slow, subnormal range
+	if n.numbers != won || !n.best.IsCell() || n.work < 2 {
+		return
+	}
+	shares := g.lately[g.toPlay]
+	for cell, stone := range g.board.Stones() {
+		if stone == board.None {
+			shares[cell] = float32(shares[cell]*(1-pace)) + floor
+		}
+	}
+	shares[n.best] += pace
+}

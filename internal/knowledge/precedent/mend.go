@@ -20,17 +20,24 @@ type mender struct {
 	board      *inferior.Board
 	winner     board.Colour
 	own, other cellset.Set
+	// taken lists the cells of other, and free the empty ones.
+	taken, free []board.Move
 	// stones and zone are the proof as mended so far.
 	stones, zone cellset.Set
 }
 
 func (m *mender) load(b *inferior.Board, winner board.Colour) {
 	m.board, m.winner, m.own, m.other = b, winner, cellset.Set{}, cellset.Set{}
+	m.taken, m.free = m.taken[:0], m.free[:0]
 	for cell, stone := range b.Stones() {
-		if stone == winner {
-			m.own.Add(board.Move(cell))
-		} else if stone != board.None {
-			m.other.Add(board.Move(cell))
+		switch cell := board.Move(cell); stone {
+		case winner:
+			m.own.Add(cell)
+		case board.None:
+			m.free = append(m.free, cell)
+		default:
+			m.other.Add(cell)
+			m.taken = append(m.taken, cell)
 		}
 	}
 }
