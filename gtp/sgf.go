@@ -33,7 +33,7 @@ func (s *session) loadSGF(req request) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	pos, err := r.Position()
+	pos, err := r.ToAnalyse()
 	for err == nil && pos.Moves() > moves {
 		err = pos.Undo()
 	}

@@ -43,7 +43,7 @@ func newGame(r *record.Record, err error) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	end, err := r.Position()
+	end, err := r.ToAnalyse()
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,8 @@ func FromPosition(pos board.Position) (*Game, error) {
 }
 
 // Position returns the position at the end of the main line, or at a link's
-// cursor. Its Undo walks back through the game.
+// cursor. Its Undo walks back through the game. A resignation at the end leaves
+// the turn where it was.
 func (g *Game) Position() board.Position { return g.end }
 
 // Players returns the names in the record, SGF's PB and PW. They are the

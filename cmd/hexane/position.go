@@ -196,7 +196,7 @@ func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, s
 }
 
 // prepare checks the game against the flags and finds its position.
-func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) (err error) {
+func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) error {
 	r := game.record
 	if f.flags.Changed("game") && r.Shape.Game() != asked.Game() {
 		return fmt.Errorf("the record is a game of %s, but --game says %s", r.Shape.Game(), asked.Game())
@@ -209,15 +209,17 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) (err error)
 			return err
 		}
 	}
-	if game.position, err = r.Position(); err != nil {
+	toPlay, err := board.ParseColour(f.toPlay)
+	if err != nil { // the flag was not given
+		game.position, err = r.ToAnalyse()
 		return err
 	}
-	if toPlay, err := board.ParseColour(f.toPlay); err == nil && toPlay != game.position.ToPlay() {
+	if game.position, err = r.Position(); err == nil && toPlay != game.position.ToPlay() {
 		line := r.MainLine()
 		line[len(line)-1].ToPlay, r.Ahead = toPlay, nil
 		game.position.SetToPlay(toPlay)
 	}
-	return nil
+	return err
 }
 
 func (g inputGame) subject() report.Subject { return report.Subject{Source: g.name, Record: g.record} }

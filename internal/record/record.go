@@ -209,6 +209,19 @@ func (r *Record) Position() (board.Position, error) {
 	return pos, err
 }
 
+// ToAnalyse is Position, except that a resignation at the end does not hand the
+// turn over. That would give the winner a free move, and make any game look decided.
+func (r *Record) ToAnalyse() (board.Position, error) {
+	pos, err := r.Position()
+	line := r.MainLine()
+	if _, last := pos.Last(); err == nil && last == board.Resign && line[len(line)-1].ToPlay == board.None {
+		if before := pos; before.Undo() == nil {
+			pos.SetToPlay(before.ToPlay())
+		}
+	}
+	return pos, err
+}
+
 // Cut ends the main line after some moves and the set-up that follows them.
 // It can also reach forward into Ahead.
 func (r *Record) Cut(moves int) error {
