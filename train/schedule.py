@@ -20,7 +20,7 @@ class Stage:
 
     # Training. The network may grow from one stage to the next.
     channels: int = 32
-    blocks: int = 5
+    blocks: int = 8
     steps: int = 300
     batch: int = 128
     rate: float = 0.003
