@@ -167,6 +167,8 @@ class LoopTest(unittest.TestCase):
         for policy in (batch.maps[..., 0], labelled.maps[..., 0]):
             self.assertEqual(float(policy[~empty].sum()), 0, "the policy names an occupied cell")
             torch.testing.assert_close(policy.sum(1), torch.ones_like(policy[:, 0]), atol=0.05, rtol=0)
+        torch.manual_seed(1)
         trainer = Trainer(Net(blocks=1))
-        seen = [trainer.step(batch, 0.02, 10) for _ in range(50)]
-        self.assertLess(seen[-1][0], seen[0][0] - 0.5)
+        seen = [trainer.step(batch, 0.02, 10) for _ in range(100)]
+        least = torch.special.entr(batch.maps[..., 0]).sum(1).mean()  # no policy can do better than the target itself
+        self.assertLess(seen[-1][0] - least, (seen[0][0] - least) / 5)
