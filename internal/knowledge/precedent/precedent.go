@@ -28,7 +28,6 @@ type Library struct {
 	exchange *Exchange
 	// serial is that of the latest proof taken from the exchange.
 	serial uint32
-	shape  *board.Shape
 	// racks is the most on a shelf.
 	racks int
 	// shelves are by winner. Costly proofs have the second to themselves, so that
@@ -52,7 +51,7 @@ type proof struct {
 func New(shape *board.Shape, exchange *Exchange, memory int64) *Library {
 	const shelves = 4
 	racks := int(min(max(memory/shelves/rackBytes(shape), 1), mostRacks))
-	return &Library{exchange: exchange, shape: shape, racks: racks, trimmer: newTrimmer(shape), mender: mender{shape: shape}}
+	return &Library{exchange: exchange, racks: racks, trimmer: newTrimmer(shape), mender: mender{shape: shape}}
 }
 
 // Add records that winner wins a position, even if the loser has every empty
@@ -73,7 +72,7 @@ func (l *Library) shelve(p *proof, serial uint32) {
 	if p.costly {
 		s = &l.shelves[p.winner][1]
 	}
-	s.add(p, serial, l.shape, l.racks)
+	s.add(p, serial, l.mender.shape, l.racks)
 }
 
 // Update takes in the proofs that have been added here or to the exchange's

@@ -75,10 +75,10 @@ func (r *rack) unfit(taken, free []board.Move) places {
 // shelf holds the latest racks, the oldest first.
 type shelf []*rack
 
-func (s *shelf) add(p *proof, serial uint32, shape *board.Shape, mostRacks int) {
+func (s *shelf) add(p *proof, serial uint32, shape *board.Shape, room int) {
 	switch last := len(*s) - 1; {
 	case last >= 0 && len((*s)[last].serials) < rackSize:
-	case len(*s) < mostRacks:
+	case len(*s) < room:
 		*s = append(*s, newRack(shape))
 	default:
 		oldest := (*s)[0]
