@@ -1,4 +1,4 @@
-"""Builds and wraps native.c, which trains several times faster on one AVX2 core than PyTorch does."""
+"""Builds and wraps native.c, which trains several times faster on one x86 core than PyTorch does."""
 
 import ctypes
 import functools
@@ -13,6 +13,7 @@ from torch import Tensor
 MAPS = 4
 MOST_CHANNELS = 64  # its buffers are on the stack
 MOST_POINTS = 30 * 30
+GROUP = 4
 FLAGS = ["-O3", "-march=native", "-fno-strict-aliasing", "-fassociative-math", "-fno-signed-zeros"]
 type Context = Any  # PyTorch gives it its attributes at run time
 
@@ -40,13 +41,13 @@ def library(channels: int) -> ctypes.CDLL | None:
 
 def fits(planes: Tensor) -> bool:
     samples, rows, columns, _ = planes.shape
-    return (rows + 2) * (columns + 2) <= MOST_POINTS and samples % 2 == 0
+    return (rows + 2) * (columns + 2) <= MOST_POINTS and samples % GROUP == 0
 
 
 @functools.cache
 def _room() -> Tensor:
     """One buffer serves every batch, since fresh memory costs more than the arithmetic in it."""
-    return torch.empty(0, dtype=torch.int16)
+    return torch.empty(0, dtype=torch.uint8)
 
 
 def _call(name: str, held: list[Tensor], *others: Tensor) -> None:
@@ -62,7 +63,7 @@ class Convolutions(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Context, planes: Tensor, weights: Tensor, biases: Tensor, contexts: Tensor) -> tuple[Tensor, ...]:
         (samples, rows, columns, _), (layers, channels) = planes.shape, biases.shape
-        inputs = _room().resize_(samples, layers + 1, rows + 2, columns + 2, channels).zero_()
+        inputs = _room().resize_(samples, layers + 1, rows + 2, columns + 2, channels)
         packed = torch.empty(weights.shape, dtype=torch.int16)
         ctx.held = [t.contiguous() for t in (planes, weights, biases, contexts, packed, inputs)]
         maps, pooled = torch.zeros(samples, rows * columns, MAPS), torch.empty(samples, 2 * channels)
@@ -71,6 +72,7 @@ class Convolutions(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Context, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        totals = [torch.zeros_like(t) for t in ctx.held[1:4]]
+        weights, *others = totals = [torch.zeros_like(t) for t in ctx.held[1:4]]
         _call("backward", ctx.held, *[g.contiguous() for g in gradients], *totals)
-        return None, *totals
+        by_input = weights.view(len(weights), -1, weights.shape[1], weights.shape[1])
+        return None, by_input.permute(0, 3, 1, 2).contiguous(), *others

@@ -76,15 +76,32 @@ def rounded(x, low, high):
     return whole + (x - x.detach()) * ((whole > low) & (whole < CLIP - STEP / 2))
 
 
+@unittest.skipUnless(torch.cpu._is_avx2_supported(), "needs AVX2")
 class NativeTest(unittest.TestCase):
-    @unittest.skipUnless(torch.cpu._is_avx2_supported(), "needs AVX2")
     def test_results_and_gradients_match_pytorch(self):
+        self.addCleanup(native.library.cache_clear)
+        for flags in ([], ["-mno-avx512f"]):
+            native.library.cache_clear()
+            with self.subTest(flags), mock.patch.object(native, "FLAGS", native.FLAGS + flags):
+                self.compare_with_pytorch()
+
+    def test_a_thinly_spread_gradient_survives_beside_a_peak(self):
+        net, (planes, cells) = random_net(), random_planes(19, 19)
+        peak, thin = torch.zeros(4, cells, 4), torch.full((4, cells, 4), 0.002)
+        peak[:, 200] = 1
+        both, alone, spread = (
+            torch.autograd.grad(net(planes, cells, True)[0], net.convs, gradient)[0][-1]
+            for gradient in (peak + thin, peak, thin)
+        )
+        self.assertLess(((both - alone - spread).norm() / spread.norm()).item(), 0.1)
+
+    def compare_with_pytorch(self):
         for channels, rows, columns, share in [(32, 1, 1, 1), (32, 5, 7, 1), (64, 6, 4, 0.7), (32, 28, 28, 1)]:
             self.assertIsNotNone(native.library(channels))
             net = random_net(channels)
             with torch.no_grad():  # weights that native.c holds exactly, so that no activation rounds the other way
                 for weight in (net.stem, *net.convs):
-                    unit = weight.abs().max() / (2047 * 32 // channels)
+                    unit = weight.abs().amax((1, 2), keepdim=True) / 127
                     weight.copy_((weight / unit).round() * unit)
             planes, cells = random_planes(rows, columns, share)
             self.assertTrue(native.fits(planes))
