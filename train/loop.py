@@ -25,7 +25,7 @@ import gate
 import netfile
 import streams
 from folder import PROJECT, Folder
-from model import DEVICE, Net
+from model import Net
 from schedule import Stage, stage_of
 from trainer import LOSS_WEIGHTS, Trainer
 
@@ -39,7 +39,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--until", type=int, default=sys.maxsize, help="last generation, if before the schedule's")
     add("--minutes", type=float, default=math.inf, help="start no generation that would end later than this")
     add("--state", type=Path, help="archive of at most 60 MiB: read into a new folder, and written at the end")
-    add("--threads", type=int, default=cores if DEVICE.type == "cuda" else max(cores // 2, 1), help="for play")
+    add("--threads", type=int, default=cores, help="for play")
     add("--train-threads", type=int, default=max(cores // 2, 1), help="for training")
     add("--promote-to", type=Path, help="another place to copy each promoted network to")
     return parser.parse_args(arguments)
@@ -110,7 +110,8 @@ class Loop:
         pipe = subprocess.PIPE if program == "farm" else subprocess.DEVNULL
         if program != "farm":
             flags.append(f"--threads={self.options.threads}")
-        command = [self.folder.program(program), *flags]
+        # Play yields to the trainer, which would otherwise finish last, alone on one core.
+        command = ["nice", self.folder.program(program), *flags]
         with (
             subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, cwd=self.folder.path, pipesize=streams.PIPE_SIZE
