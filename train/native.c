@@ -332,8 +332,8 @@ void backward(const Batch *b, const float *for_maps, const float *for_pooled, fl
                 convolve_backward(gradient, &g, rounded, b->packed + layer * KERNEL);
                 EACH(c, g.cells) UNROLLED(v, VECTORS) gradient[c][v] *= weight_units[layer] / per_unit;
                 if (starts_block(b, layer)) {
-                    long at = context_of(layer);
-                    add_context_gradient(for_contexts + at, gradient, &g, inputs[k], b->contexts + at, (float *)for_bias);
+                    add_context_gradient(for_contexts + context_of(layer), gradient, &g, inputs[k],
+                                         b->contexts + context_of(layer), (float *)for_bias);
                 }
                 unclip(gradient, layer % 2 ? group[k].for_trunk : NULL, group[k].sizes, &g, inputs[k]);
             }
