@@ -15,7 +15,7 @@ func constant(name string, words ...uint32) Mem {
 }
 
 func convolveAVX2() {
-	const one = 0x00010001
+	const one = pairOfOnes
 	ones := constant("ones", one, one, one, one, one, one, one, one)
 	// Packing works within each half of a vector; this puts the channels back.
 	order := constant("packOrder", 0, 4, 1, 5, 2, 6, 3, 7)
@@ -40,7 +40,7 @@ func anyWeights(c convolver, table Mem) {
 	c.begin()
 	ones := YMM()
 	VMOVDQU(table, ones)
-	c.inRegisters(func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
+	c.inRegisters(eachGroup(func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
 		for i, input := range inputs {
 			four := YMM()
 			VPBROADCASTD(input, four)
@@ -51,7 +51,7 @@ func anyWeights(c convolver, table Mem) {
 				VPADDD(products, total, total)
 			}
 		}
-	})
+	}))
 	c.emit()
 }
 
@@ -71,7 +71,7 @@ func lightWeights(c convolver, ones Mem) {
 		}
 		eachTap(tile, func(in reg.Register, weights Mem) {
 			for half := 0; half < bytesPerSums; half += bytesPerSums / 2 {
-				for i, pair := range sumTap(in, offsets, weights.Offset(half)) {
+				for i, pair := range c.sumTap(in, offsets, weights.Offset(half)) {
 					for j, sum := range pair {
 						total := totals.Offset(i*bytesPerSums + half + 32*j)
 						VPMADDWD(ones, sum, sum)
@@ -90,31 +90,4 @@ func lightWeights(c convolver, ones Mem) {
 		}
 	}
 	c.emit()
-}
-
-// sumTap returns each cell's 16-bit sums for two vectors of outputs.
-func sumTap(in reg.Register, offsets []reg.GPVirtual, weights Mem) [][2]reg.VecVirtual {
-	sums := make([][2]reg.VecVirtual, len(offsets))
-	for group := range groupsPerTap {
-		loaded := [2]reg.VecVirtual{YMM(), YMM()}
-		for j, w := range loaded {
-			VMOVDQU(weights.Offset(group*bytesPerGroup+32*j), w)
-		}
-		for i, offset := range offsets {
-			four := YMM()
-			VPBROADCASTD(Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group}, four)
-			products := [2]reg.VecVirtual{YMM(), YMM()}
-			for j, w := range loaded {
-				VPMADDUBSW(w, four, products[j])
-			}
-			if group == 0 {
-				sums[i] = products
-				continue
-			}
-			for j, sum := range sums[i] {
-				VPADDW(products[j], sum, sum)
-			}
-		}
-	}
-	return sums
 }

@@ -13,6 +13,7 @@ const (
 	bytesPerGroup = 128        // four weights for each of 32 outputs
 	bytesPerSums  = 128        // 32 floats
 	fullBits      = 0x42fe0000 // float32(127)
+	pairOfOnes    = 0x00010001
 )
 
 // convolver holds what differs between instruction sets.
@@ -74,9 +75,24 @@ func eachTap(tile Mem, body func(in reg.Register, weights Mem)) {
 	JNZ(LabelRef("tap"))
 }
 
-// inRegisters makes c accumulate by multiply, which adds one group of inputs of
-// every cell to its totals.
-func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem)) {
+// tapAdder adds one tap of every cell to its totals.
+type tapAdder func(totals [][]reg.VecVirtual, in reg.Register, offsets []reg.GPVirtual, weights Mem)
+
+// eachGroup adds a tap by multiply, which adds one group of inputs.
+func eachGroup(multiply func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem)) tapAdder {
+	return func(totals [][]reg.VecVirtual, in reg.Register, offsets []reg.GPVirtual, weights Mem) {
+		for group := range groupsPerTap {
+			var inputs []Mem
+			for _, offset := range offsets {
+				inputs = append(inputs, Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group})
+			}
+			multiply(totals, inputs, weights.Offset(group*bytesPerGroup))
+		}
+	}
+}
+
+// inRegisters makes c accumulate in registers.
+func (c *convolver) inRegisters(add tapAdder) {
 	c.accumulate = func(tile Mem, offsets []reg.GPVirtual) func(int) []reg.VecVirtual {
 		totals := make([][]reg.VecVirtual, c.cells)
 		for i := range totals {
@@ -86,17 +102,36 @@ func (c *convolver) inRegisters(multiply func(totals [][]reg.VecVirtual, inputs 
 				totals[i] = append(totals[i], total)
 			}
 		}
-		eachTap(tile, func(in reg.Register, weights Mem) {
-			for group := range groupsPerTap {
-				var inputs []Mem
-				for _, offset := range offsets {
-					inputs = append(inputs, Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group})
-				}
-				multiply(totals, inputs, weights.Offset(group*bytesPerGroup))
-			}
-		})
+		eachTap(tile, func(in reg.Register, weights Mem) { add(totals, in, offsets, weights) })
 		return func(cell int) []reg.VecVirtual { return totals[cell] }
 	}
+}
+
+// sumTap returns each cell's 16-bit sums for two vectors of outputs.
+func (c convolver) sumTap(in reg.Register, offsets []reg.GPVirtual, weights Mem) [][2]reg.VecVirtual {
+	sums := make([][2]reg.VecVirtual, len(offsets))
+	for group := range groupsPerTap {
+		loaded := [2]reg.VecVirtual{c.vector(), c.vector()}
+		for j, w := range loaded {
+			VMOVUPS(weights.Offset(group*bytesPerGroup+int(w.Size())*j), w)
+		}
+		for i, offset := range offsets {
+			four := c.vector()
+			VPBROADCASTD(Mem{Base: in, Index: offset, Scale: 1, Disp: 4 * group}, four)
+			products := [2]reg.VecVirtual{c.vector(), c.vector()}
+			for j, w := range loaded {
+				VPMADDUBSW(w, four, products[j])
+			}
+			if group == 0 {
+				sums[i] = products
+				continue
+			}
+			for j, sum := range sums[i] {
+				VPADDW(products[j], sum, sum)
+			}
+		}
+	}
+	return sums
 }
 
 func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVirtual) {
@@ -145,30 +180,4 @@ func broadcast(bits uint32, v reg.VecVirtual) reg.VecVirtual {
 	VMOVD(scalar, v.AsX())
 	VPBROADCASTD(v.AsX(), v)
 	return v
-}
-
-func convolveVNNI(cells int) {
-	c := convolver{name: "convolveVNNI", cells: cells, vectors: 2, vector: ZMM}
-	c.begin()
-	floor := ZMM()
-	zero(floor)
-	c.inRegisters(func(totals [][]reg.VecVirtual, inputs []Mem, weights Mem) {
-		low, high := ZMM(), ZMM()
-		VMOVDQU32(weights, low)
-		VMOVDQU32(weights.Offset(64), high)
-		for i, input := range inputs {
-			four := ZMM()
-			VPBROADCASTD(input, four)
-			VPDPBUSD(low, four, totals[i][0])
-			VPDPBUSD(high, four, totals[i][1])
-		}
-	})
-	c.narrow = func(sums []reg.VecVirtual, out Mem) {
-		for j, sum := range sums {
-			VPMAXSD(floor, sum, sum)
-			VPMOVDB(sum, sum.AsX())
-			VMOVDQU32(sum.AsX(), out.Offset(16*j))
-		}
-	}
-	c.emit()
 }

@@ -6,9 +6,7 @@ import . "github.com/mmcloughlin/avo/build"
 
 func main() {
 	ConstraintExpr("!purego")
-	for _, cells := range []int{6, 3, 1} {
-		convolveVNNI(cells)
-	}
+	convolveAVX512()
 	convolveAVX2()
 	pool()
 	weigh()

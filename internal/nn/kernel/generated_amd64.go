@@ -8,10 +8,19 @@ package kernel
 func convolveVNNI6(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
+func convolveWide6(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
 func convolveVNNI3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
+func convolveWide3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
 func convolveVNNI1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
+
+//go:noescape
+func convolveWide1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
 func convolveHeavy3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)

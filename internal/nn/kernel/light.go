@@ -6,8 +6,8 @@ import (
 )
 
 // IsLight reports whether, for each output and tap of a filter, 16 bits hold any
-// sum over the first two, or over the last two, of every four inputs. AVX2 is
-// then much faster.
+// sum over the first two, or over the last two, of every four inputs. x86 without
+// VNNI is then much faster.
 func IsLight(weights []int8) bool {
 	for tap := range slices.Chunk(weights, Chunk) {
 		var above, below [2]int

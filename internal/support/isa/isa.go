@@ -13,6 +13,7 @@ type Set string
 const (
 	Go         Set = "go"
 	AVX2       Set = "avx2"
+	AVX512     Set = "avx512"
 	AVX512VNNI Set = "avx512-vnni"
 	NEON       Set = "neon"
 	NEONDot    Set = "neon-dot"
