@@ -1,9 +1,9 @@
-// The few vector operations that native.c needs, in AVX-512 VNNI or else AVX2.
+// The few vector operations that native.c needs, in AVX-512 or else AVX2.
 
 #include <immintrin.h>
 #include <stdint.h>
 
-#if __AVX512VNNI__
+#if __AVX512BW__
 #define LANES 16
 #define ROWS 8  // of 32 sums, as many as stay in registers
 #else
@@ -18,11 +18,16 @@ typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4)));
 // Bytes stay within 127, so that AVX2's sum of two products cannot saturate.
 typedef enum { BYTES = 4, SHORTS = 2 } Packing;
 
-#if __AVX512VNNI__
+#if __AVX512BW__
 
 static inline Ints add_products(Ints sum, Ints a, Ints b, Packing packing) {
+#if __AVX512VNNI__
     if (packing == BYTES) return (Ints)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)a, (__m512i)b);
     return (Ints)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)b);
+#else
+    if (packing == SHORTS) return sum + (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+    return sum + (Ints)_mm512_madd_epi16(_mm512_maddubs_epi16((__m512i)a, (__m512i)b), _mm512_set1_epi16(1));
+#endif
 }
 static inline Floats larger(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 static inline Floats smaller(Floats a, Floats b) { return _mm512_min_ps(a, b); }
