@@ -9,9 +9,14 @@ import (
 	"hexane/internal/book"
 )
 
-// leastByGeometry is the smallest Hex board on which a stone's place says more
-// about an opening than a short search does.
-const leastByGeometry = 9
+const (
+	// leastSideByPlace is the smallest square Hex board on which a stone's place
+	// says more about an opening than the book does.
+	leastSideByPlace = 14
+	// leastCellsByPlace is the smallest board of another shape, which has no book,
+	// on which the place says more than a short search.
+	leastCellsByPlace = 81
+)
 
 // lopsidedLead is more than a short search errs by in an opening's win rate.
 const lopsidedLead = 0.1
@@ -43,7 +48,7 @@ func evenOpenings(pos board.Position) []board.Move {
 			moves = append(moves, move)
 		}
 	}
-	if len(moves) > 0 || n < leastByGeometry {
+	if len(moves) > 0 || n < leastSideByPlace {
 		return moves
 	}
 	for _, p := range []board.Point{{X: 2, Y: 1}, {X: 0, Y: 3 * n / 4}} {
@@ -70,12 +75,12 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 	shape := pos.Shape()
 	n := squareHex(shape)
 	owner, stone := pos.Last()
-	if shape.Cells() < leastByGeometry*leastByGeometry {
-		return false, false
-	}
-	if n == 0 {
+	if n == 0 && shape.Cells() >= leastCellsByPlace {
 		steps := stepsToBorder(shape, stone)
 		return steps >= 3, steps >= 3 || steps == 0
+	}
+	if n < leastSideByPlace {
+		return false, false
 	}
 	p := asBlack(shape.Point(stone), owner)
 	if 2*p.Y >= n { // half a turn brings it to the top half

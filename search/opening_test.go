@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/book"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -57,6 +58,24 @@ func TestTakesTheContractOnlyWhenBlackIsStrong(t *testing.T) {
 		r := mustSearch(t, searcher(Max), pos, Limits{Playouts: 6000})
 		if treetest.After(t, pos, r.Move); pass != (r.Move == board.Pass) {
 			t.Errorf("%s: played %s", text, pos.Shape().Name(r.Move))
+		}
+	}
+}
+
+func TestPlaceOverrulesTheBookOnlyOnLargeBoards(t *testing.T) {
+	for n := 8; n <= 19; n++ {
+		empty := treetest.Position(t, fmt.Sprint("hex ", n))
+		for cell, winrate := range book.For(empty.Shape()) {
+			want, p := winrate > 0.5, empty.Shape().Point(board.Move(cell))
+			if n >= 14 {
+				if min(p.X, n-1-p.X) < 1 || min(p.Y, n-1-p.Y) < 3 {
+					continue
+				}
+				want = true
+			}
+			if swap, clear := judgeOpening(empty.After(board.Move(cell))); swap != want || !clear {
+				t.Errorf("%dx%d, %v at %.3f: swap %v, clear %v", n, n, p, winrate, swap, clear)
+			}
 		}
 	}
 }
