@@ -98,28 +98,30 @@ func (a *arena) pause() time.Duration {
 
 // collect frees all that does not descend from root, and slides the rest to the
 // front, in place. If that would fill more than two thirds of the arena, the
-// least visited nodes lose their children but keep their values. Nothing else
-// may run meanwhile.
+// least visited nodes lose their children but keep their values. The main line
+// is spared, or a long analysis would see it shrink. Nothing else may run meanwhile.
 func (a *arena) collect(root *node) {
 	// Each family that stays: its index in the high half, its parent's in the low.
 	const ofRoot = -1
-	fewestVisits, count := a.cutoff(root, a.limit()/3*2)
-	families := make([]int64, 0, count)
-	var list func(n *node, index int32)
-	list = func(n *node, index int32) {
-		if n != root && n.visits < fewestVisits {
+	room := a.limit() / 3 * 2
+	line, lineNodes := a.mainLine(root, room/4)
+	fewestVisits, count := a.cutoff(root, room-lineNodes)
+	families := make([]int64, 0, count+len(line))
+	var list func(n *node, index int32, depth int)
+	list = func(n *node, index int32, depth int) {
+		if spared := depth < len(line) && line[depth] == n; !spared && n.visits < fewestVisits {
 			n.count, n.stage = 0, partial
 			return
 		}
 		families = append(families, int64(n.first)<<32|int64(uint32(index)))
 		for i := n.first; i < n.first+int32(n.count); i++ {
 			if child := a.at(i); child.count > 0 {
-				list(child, i)
+				list(child, i, depth+1)
 			}
 		}
 	}
 	if root.count > 0 {
-		list(root, ofRoot)
+		list(root, ofRoot, 0)
 	}
 	slices.Sort(families)
 
@@ -142,6 +144,26 @@ func (a *arena) collect(root *node) {
 		used += int32(count)
 	}
 	a.restart(used)
+}
+
+// mainLine returns root and the best nodes below it, as far as their children fit
+// into room, and how many children those nodes have.
+func (a *arena) mainLine(root *node, room int32) (line []*node, nodes int32) {
+	line = []*node{root}
+	for n := root; n.count > 0; {
+		family := a.children(n)
+		n = &family[0]
+		for i := range family {
+			if better(family[i], *n) < 0 {
+				n = &family[i]
+			}
+		}
+		if nodes+int32(n.count) > room {
+			break
+		}
+		line, nodes = append(line, n), nodes+int32(n.count)
+	}
+	return line, nodes
 }
 
 // cutoff returns the fewest visits with which a node can keep its children, if

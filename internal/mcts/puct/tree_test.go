@@ -116,8 +116,11 @@ func TestCollectingKeepsTheBestOfAFullTree(t *testing.T) {
 	for tr.arena.used < tr.arena.limit()*9/10 {
 		grow(tr, 40)
 	}
-	before := tr.Candidates(3)[0]
+	before, line := tr.Candidates(3)[0], tr.Candidates(49)[0].PV
 	tr.arena.collect(&tr.root)
+	if after := tr.Candidates(49)[0].PV; !reflect.DeepEqual(line, after) {
+		t.Errorf("the main line went from %v to %v", line, after)
+	}
 	kept := reachable(t, tr, &tr.root, pos)
 	if limit := int(tr.arena.limit()); kept < limit/4 || kept > limit*2/3 {
 		t.Errorf("kept %d nodes of %d", kept, limit)
