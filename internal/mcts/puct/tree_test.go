@@ -116,17 +116,27 @@ func TestCollectingKeepsTheBestOfAFullTree(t *testing.T) {
 	for tr.arena.used < tr.arena.limit()*9/10 {
 		grow(tr, 40)
 	}
-	before, line := tr.Candidates(3)[0], tr.Candidates(49)[0].PV
+	before := tr.Candidates(3)[0]
 	tr.arena.collect(&tr.root)
-	if after := tr.Candidates(49)[0].PV; !reflect.DeepEqual(line, after) {
-		t.Errorf("the main line went from %v to %v", line, after)
-	}
 	kept := reachable(t, tr, &tr.root, pos)
 	if limit := int(tr.arena.limit()); kept < limit/4 || kept > limit*2/3 {
 		t.Errorf("kept %d nodes of %d", kept, limit)
 	}
 	if after := tr.Candidates(3)[0]; !reflect.DeepEqual(before, after) {
 		t.Errorf("the best move changed from %+v to %+v", before, after)
+	}
+}
+
+func TestCollectingSparesTheMainLine(t *testing.T) {
+	tr, pos := newTree(t, 1, 1<<19), emptyBoard(t, "hex", "7")
+	tr.SetRoot(mcts.Root{Position: pos, Moves: pos.Legal()})
+	for range 10 {
+		grow(tr, 300)
+		before := tr.Candidates(49)[0].PV
+		tr.arena.collect(&tr.root)
+		if after := tr.Candidates(49)[0].PV; !reflect.DeepEqual(before, after) {
+			t.Fatalf("the main line went from %v to %v", before, after)
+		}
 	}
 }
 
