@@ -14,6 +14,7 @@ import (
 
 	"hexane/internal/mcts/tuning"
 	"hexane/internal/record"
+	"hexane/internal/testutil/slow"
 )
 
 // serve runs a whole session and returns its output.
@@ -292,6 +293,7 @@ func TestAGameTooLongToLoadIsNotSaved(t *testing.T) {
 }
 
 func TestOpeningsThatAreSwapped(t *testing.T) {
+	slow.OnOneThread(t)
 	options := quick
 	options.Swap = true
 	c := connect(t, options)

@@ -16,6 +16,7 @@ import (
 	"hexane/internal/knowledge"
 	"hexane/internal/nn"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 	"hexane/solve"
 )
@@ -195,6 +196,7 @@ func TestASharedSolversProofNeedsNoSearch(t *testing.T) {
 }
 
 func TestAReportedWinIsFoundAgainOnAnyBudget(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		s, opened := tree.searcher(1, 1), treetest.Position(t, "hex 7 a4")
 		if err := s.prepare(opened.Shape()); err != nil {
@@ -208,6 +210,7 @@ func TestAReportedWinIsFoundAgainOnAnyBudget(t *testing.T) {
 }
 
 func TestSeedsGiveDifferentGames(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		var ends []uint64
 		for _, seed := range []uint64{1, 2, 3, 1} {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -47,6 +48,7 @@ func finish(t *testing.T, pos board.Position, limits Limits, players ...*Searche
 
 // With no limits given, a level that failed to bound some decision would hang.
 func TestNumberedLevelsFinishEveryGame(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, text := range []string{"hex 1", "hex 6", "hex 4x5", "rectangle 5x5", "atoll 11", "unlur 4"} {
 		finish(t, treetest.Position(t, text), Limits{Swap: true}, atLevel(Ladder()[0], 1), atLevel(Ladder()[8], 2))
 	}

@@ -6,10 +6,12 @@ import (
 
 	"hexane/board"
 	"hexane/internal/book"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 )
 
 func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {
+	slow.OnOneThread(t)
 	want := map[string]board.Move{
 		"rectangle 13x15 h6": board.SwapSides, "rectangle 13x15 h1": board.NoMove,
 		"atoll 11 f5": board.SwapSides, "atoll 11 a1": board.NoMove,
@@ -35,6 +37,7 @@ func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {
 }
 
 func TestOpensEvenlyUnderTheSwapRule(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, name := range []string{"hex 7", "hex 11", "rectangle 7x9", "atoll 11"} {
 		pos, limits := treetest.Position(t, name), Limits{Playouts: 20000, Analyse: true}
 		judge := New(Options{Threads: 1, Seed: 1, Evaluator: Playouts, Tuning: map[string]float64{"knowledge": 0}})

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -33,6 +34,7 @@ func TestPairingBeatsEveryLineOfPlay(t *testing.T) {
 }
 
 func TestPairingHoldsOnLargeBoards(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		for name, holder := range map[string]board.Colour{"hex 11x12": board.White, "hex 13x10": board.Black} {
 			players := [2]*Searcher{searcher(Medium), searcher(Medium)}

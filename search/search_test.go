@@ -13,6 +13,7 @@ import (
 	"hexane/board"
 	"hexane/internal/nn"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -169,6 +170,7 @@ func TestAWonGameIsFinishedPromptly(t *testing.T) {
 }
 
 func TestMediumBeatsEasy(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, name := range []string{"hex 7", "atoll 11", "unlur 4"} {
 		for _, strong := range []board.Colour{board.Black, board.White} {
 			players := [2]*Searcher{searcher(Easy), searcher(Easy)}

@@ -12,6 +12,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 )
 
 func TestNodeBudgetRepeatsAndResumes(t *testing.T) {
@@ -125,6 +126,7 @@ func TestUnderSwap(t *testing.T) {
 }
 
 func TestSearchingDoesNotAllocate(t *testing.T) {
+	slow.OnOneThread(t)
 	pos, solver := board.New(mustShape(t, "hex", "8")), New(Options{Threads: 1, Memory: 64 << 10})
 	solver.Solve(t.Context(), pos, Limits{Nodes: 1500})
 	const nodes = 500
@@ -160,6 +162,7 @@ func TestDeadlineNeedsNoTimer(t *testing.T) {
 }
 
 func TestProofsPassBothWays(t *testing.T) {
+	slow.OnOneThread(t)
 	random, shape, added := rand.New(rand.NewPCG(7, 7)), mustShape(t, "hex", "5"), 0
 	for range 200 {
 		pos, reference := brute.Random(random, shape, 10), brute.Solver{}

@@ -9,6 +9,7 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 )
 
 var positions = flag.Int("positions", 1500, "random positions to check against brute force")
@@ -100,6 +101,7 @@ func mustShape(t testing.TB, game, size string) *board.Shape {
 // Once connections have decided a game, a small budget a move must win it against
 // stubborn and random defence alike, on boards too large for brute force.
 func TestADecidedGameIsConverted(t *testing.T) {
+	slow.OnOneThread(t)
 	const budget = 100
 	random := rand.New(rand.NewPCG(4, 4))
 	for _, name := range [][2]string{{"hex", "7"}, {"hex", "9x8"}, {"hex", "11"}, {"rectangle", "8x9"}} {
@@ -137,6 +139,7 @@ func TestADecidedGameIsConverted(t *testing.T) {
 // Brute force stops at about ten empty cells, where connections are short. The
 // search by rules alone, itself held to brute force on other games, goes further.
 func TestHexAgreesWithTheSearchByRules(t *testing.T) {
+	slow.OnOneThread(t)
 	random := rand.New(rand.NewPCG(5, 5))
 	for _, name := range [][2]string{{"hex", "5"}, {"hex", "6"}, {"hex", "7x6"}, {"hex", "8"}, {"rectangle", "5x7"}} {
 		shape := mustShape(t, name[0], name[1])
@@ -161,6 +164,7 @@ func byRules() *Solver { return New(Options{Threads: 1, Judge: board.Position.Wi
 // A proof that leaves out a cell it needs seldom changes a result, so proofs are
 // checked for themselves.
 func TestProofsHoldWhenTheLoserHasEveryOtherCell(t *testing.T) {
+	slow.OnOneThread(t)
 	random := rand.New(rand.NewPCG(6, 6))
 	for _, name := range [][2]string{{"hex", "4"}, {"hex", "5"}, {"hex", "6x5"}, {"rectangle", "5x5"}} {
 		shape := mustShape(t, name[0], name[1])

@@ -8,6 +8,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
+	"hexane/internal/testutil/slow"
 )
 
 var options = dfpn.Options{Threads: 1, Memory: 64 << 20}
@@ -108,6 +109,7 @@ func TestStudyAgreesWithTryingEverything(t *testing.T) {
 
 // These are the usual templates of rows two to five, one on each side.
 func TestStraightEdgeTemplates(t *testing.T) {
+	slow.OnOneThread(t)
 	pos := empty(t, "hex", "11")
 	for _, c := range []struct {
 		stone string

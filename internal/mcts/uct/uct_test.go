@@ -11,6 +11,7 @@ import (
 	"hexane/internal/mcts/tuning"
 	"hexane/internal/mcts/uct/simd"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/testutil/treetest"
 )
 
@@ -152,6 +153,7 @@ func TestTheTreeIsReused(t *testing.T) {
 }
 
 func TestASimulationAllocatesNothing(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, name := range []string{"hex 11", "atoll 11", "unlur 6 pass"} {
 		tr, ctx := newTree(2, 1<<20, treetest.Position(t, name)), t.Context()
 		for tr.recycled == 0 { // until it has taken all its memory

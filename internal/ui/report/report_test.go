@@ -11,6 +11,7 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/record"
+	"hexane/internal/testutil/slow"
 	"hexane/internal/ui/terminal"
 	"hexane/search"
 )
@@ -80,6 +81,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestEveryGameIsDrawnAndAnnotated(t *testing.T) {
+	slow.OnOneThread(t)
 	for game, moves := range map[string]string{
 		"hex": "b1 swap f6 resign", "rectangle": "c3 swap d3", "atoll": "f5 swap e4", "unlur": "f6 pass f1 g5",
 	} {

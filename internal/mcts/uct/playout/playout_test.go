@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hexane/board"
+	"hexane/internal/testutil/slow"
 )
 
 var shapes = []string{
@@ -29,6 +30,7 @@ func empty(t *testing.T, name string) board.Position {
 }
 
 func TestWinnerAgreesWithTheRules(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, name := range shapes {
 		pos, random, b := empty(t, name), Random(1), new(Board)
 		start, wins := New(pos), map[board.Colour]int{}
