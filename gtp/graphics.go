@@ -33,8 +33,9 @@ func (s *session) drawSearch(pos board.Position, r search.Result) {
 	}
 	var text strings.Builder
 	text.WriteString("VAR")
+	const mostStones = 24 // more would hide the board
 	line := pos
-	for _, m := range cells[0].PV {
+	for _, m := range cells[0].PV[:min(len(cells[0].PV), mostStones)] {
 		if !m.IsCell() || line.Play(line.ToPlay(), m) != nil {
 			break
 		}

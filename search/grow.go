@@ -18,8 +18,8 @@ const (
 	mostClaimed = 256
 	// checkEvery is how many batches pass between looks at the root.
 	checkEvery = 4
-	// longestLine bounds a candidate's PV.
-	longestLine = 24
+	// wholeLine asks the tree for each candidate's PV to its end.
+	wholeLine = math.MaxInt
 )
 
 // growth is one run of the tree and the solver on a question.
@@ -158,7 +158,7 @@ func (g *growth) record(candidates []Candidate) bool {
 // treeCandidates returns the open moves, best first.
 func (g *growth) treeCandidates() []Candidate {
 	var candidates []Candidate
-	for _, c := range g.tree.Candidates(longestLine) {
+	for _, c := range g.tree.Candidates(wholeLine) {
 		if slices.Contains(g.open, c.Move) {
 			candidates = append(candidates, Candidate(c))
 		}

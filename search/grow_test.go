@@ -244,3 +244,17 @@ func TestReadsANetworkFromAReader(t *testing.T) {
 		t.Errorf("half a file: error %v", err)
 	}
 }
+
+func TestTheMainLineIsAsLongAsTheTreeIsDeep(t *testing.T) {
+	// With no reason to try a second move or to study a node, each simulation adds one to the line.
+	greedy := map[string]float64{"knowledge": 0, "net-explore": 0, "net-caution": 1, "net-study-visits": 1000}
+	options := Options{Threads: 1, Seed: 1, Network: &Network{&idleNetwork{}}, Tuning: greedy}
+	pos := treetest.Position(t, "hex 19")
+	line := mustSearch(t, New(options), pos, Limits{Playouts: 50, Analyse: true}).Candidates[0].PV
+	for _, move := range line {
+		pos = treetest.After(t, pos, move)
+	}
+	if len(line) != 50 {
+		t.Errorf("the line has %d moves, want 50", len(line))
+	}
+}
