@@ -13,7 +13,8 @@ from model import DEVICE, HALF, Net, precision
 from optimiser import layers_of
 from streams import Batch
 
-LOSS_WEIGHTS = {"policy": 1.0, "winrate": 3.0, "short_term": 4.0, "reply": 0.15, "future": 2.0}
+# The values are noisy and alike throughout a game. With more weight the layers learn the games by heart.
+LOSS_WEIGHTS = {"policy": 1.0, "winrate": 1.0, "short_term": 1.5, "reply": 0.15, "future": 2.0}
 
 
 def _empty(batch: Batch) -> Tensor:
