@@ -18,8 +18,23 @@ const (
 // correct makes the win rates of games as sure as their results bear out. A target
 // built on timid ones teaches the network to be timid in turn, and so on back to the opening.
 func correct(games []selfplay.Game) {
+	// Small boards are the most timid, so each has its own slopes if it has the games for them.
+	const enough = 1000
+	byBoard, pooled := map[*board.Shape][]selfplay.Game{}, selfplay.Slopes(games)
+	for _, game := range games {
+		byBoard[game.Shape] = append(byBoard[game.Shape], game)
+	}
+	for _, played := range byBoard {
+		if len(played) >= enough {
+			sharpen(played, selfplay.Slopes(played))
+		} else {
+			sharpen(played, pooled)
+		}
+	}
+}
+
+func sharpen(games []selfplay.Game, slopes map[selfplay.Moment]float64) {
 	const least, most = 0.5, 2.5 // beyond these a slope is an accident of few games
-	slopes := selfplay.Slopes(games)
 	for _, game := range games {
 		for t, turn := range game.Turns {
 			if slope, found := slopes[game.Moment(t)]; found && turn.Judged() {

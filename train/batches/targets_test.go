@@ -40,3 +40,34 @@ func TestCorrectedWinratesMatchTheResults(t *testing.T) {
 		t.Errorf("got %v, want no win rate and then 30%%", turns)
 	}
 }
+
+func TestEachBoardWithEnoughGamesHasItsOwnCorrection(t *testing.T) {
+	// Black is given 60% everywhere, and wins so many games in a hundred: 61 on all boards together.
+	boards := []struct {
+		size        string
+		games, wins int
+		want        float64
+	}{{"9", 1000, 70, 0.7}, {"19", 1000, 56, 0.56}, {"13", 100, 21, 0.61}}
+	var games []selfplay.Game
+	var firsts []int
+	for _, b := range boards {
+		shape, err := board.ParseShape("hex", b.size)
+		if err != nil {
+			t.Fatal(err)
+		}
+		firsts = append(firsts, len(games))
+		for i := range b.games {
+			game := selfplay.Game{Shape: shape, Winner: board.Black, Turns: []selfplay.Turn{{}, {Winrate: selfplay.Fraction(0.4)}}}
+			if i%100 >= b.wins {
+				game.Winner = board.White
+			}
+			games = append(games, game)
+		}
+	}
+	correct(games)
+	for i, b := range boards {
+		if got := 1 - float64(games[firsts[i]].Turns[1].Winrate)/selfplay.One; math.Abs(got-b.want) > 1e-3 {
+			t.Errorf("size %s: Black has %.3f, want %g", b.size, got, b.want)
+		}
+	}
+}
