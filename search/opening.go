@@ -13,6 +13,8 @@ const (
 	// leastSideByPlace is the smallest square Hex board on which a stone's place
 	// says more about an opening than the book does.
 	leastSideByPlace = 14
+	// leastSideByDiagonal is the same for the short diagonal, whose corners the book underrates.
+	leastSideByDiagonal = 11
 	// leastCellsByPlace is the smallest board of another shape, which has no book,
 	// on which the place says more than a short search.
 	leastCellsByPlace = 81
@@ -79,7 +81,7 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 		steps := stepsToBorder(shape, stone)
 		return steps >= 3, steps >= 3 || steps == 0
 	}
-	if n < leastSideByPlace {
+	if n < leastSideByDiagonal {
 		return false, false
 	}
 	p := asBlack(shape.Point(stone), owner)
@@ -89,6 +91,8 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 	switch {
 	case p.X+p.Y == n-1: // the short diagonal, out to the obtuse corner
 		return true, true
+	case n < leastSideByPlace:
+		return false, false
 	case p.Y == 0, p.Y == 1 && p.X > 2 && p.X < n-2: // along the owner's own side
 		return false, true
 	case p.Y >= 3 && p.X > 0 && p.X < n-1:

@@ -70,7 +70,9 @@ func TestPlaceOverrulesTheBookOnlyOnLargeBoards(t *testing.T) {
 		empty := treetest.Position(t, fmt.Sprint("hex ", n))
 		for cell, winrate := range book.For(empty.Shape()) {
 			want, p := winrate > 0.5, empty.Shape().Point(board.Move(cell))
-			if n >= 14 {
+			if n >= 11 && p.X+p.Y == n-1 {
+				want = true
+			} else if n >= 14 {
 				if min(p.X, n-1-p.X) < 1 || min(p.Y, n-1-p.Y) < 3 {
 					continue
 				}
