@@ -141,7 +141,8 @@ class Loop:
                 seen.setdefault("teacher_losses", []).append(self.teacher.step(batch, stage.rate, stage.steps))
                 batch = self.teacher.label(batch, stage.teacher_share)
             seen.setdefault("losses", []).append(self.student.step(batch, stage.rate, stage.steps))
-        netfile.write_whole(self.folder.net(generation), netfile.dumps(self.student.average))
+        quantised = netfile.dumps(self.student.average, self.student.covariances())
+        netfile.write_whole(self.folder.net(generation), quantised)
         return {whose: mean_losses(steps) for whose, steps in seen.items()}
 
     def calibration(self, generation: int) -> object:

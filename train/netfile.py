@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from model import FULL, INPUT_STEP, MAPS, STEP, Net
+from model import INPUT_STEP, MAPS, STEP, Net
+from rounding import quantise
 
 MAGIC = b"HXNN"
 VERSION = 2
@@ -39,39 +41,24 @@ def _numbers(*numbers: int) -> bytes:
     return struct.pack(f"<{len(numbers)}I", *numbers)
 
 
-def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Returns whole weights and each output's unit, as fine as the engine's fast AVX2 kernel allows.
+def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
+    """With the covariance of each convolution's inputs, rounding changes the network's results much less."""
 
-    That kernel adds up alternate pairs of each 32 inputs in 16 bits.
-    """
-    unit = weight.abs().amax((1, 2)).clamp_min(1e-8) / FULL
-    while True:
-        whole = (weight / unit[:, None, None]).round()
-        lanes = whole.view(len(whole), -1, 8, 2, 2)
-        most = torch.stack([lanes, -lanes]).clamp_min(0).sum((3, 5)).amax((0, 2, 3))
-        excess = most * FULL / (2**15 - 1)
-        if not (excess > 1).any():
-            return whole, unit
-        unit = unit * excess.clamp_min(1)
+    def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
+        whole, unit, bias = quantise(*_layer(net, layer, outputs), covariances[layer] if covariances else None)
+        input_step, half = _units(layer)
+        return whole.to(torch.int8).numpy().tobytes() + _floats(unit * input_step / STEP, bias / STEP + half)
 
-
-def _convolution(net: Net, layer: int, outputs: slice = slice(None)) -> bytes:
-    (weight, bias), (input_step, half) = _layer(net, layer, outputs), _units(layer)
-    whole, unit = quantise(weight.detach().cpu())
-    return whole.to(torch.int8).numpy().tobytes() + _floats(unit * input_step / STEP, bias / STEP + half)
-
-
-def dumps(net: Net) -> bytes:
     channels, blocks, hidden = net.sizes
-    out = MAGIC + _numbers(VERSION, INPUTS_VERSION, channels, blocks) + _convolution(net, 0)
+    out = MAGIC + _numbers(VERSION, INPUTS_VERSION, channels, blocks) + convolution(0)
     for block, context in enumerate(net.contexts):
-        out += _convolution(net, 2 * block + 1) + _floats(context / STEP, torch.zeros(channels))
-        out += _convolution(net, 2 * block + 2)
+        out += convolution(2 * block + 1) + _floats(context / STEP, torch.zeros(channels))
+        out += convolution(2 * block + 2)
     dense = _numbers(hidden, net.values.out_features) + _floats(*net.hidden.parameters(), *net.values.parameters())
     for name, outputs in HEADS.items():
         rest = dense if name == b"value" else b""
         out += name.ljust(8, b"\0") + _numbers(len(range(channels)[outputs]))
-        out += _convolution(net, 2 * blocks + 1, outputs) + _numbers(len(rest)) + rest
+        out += convolution(2 * blocks + 1, outputs) + _numbers(len(rest)) + rest
     return out + _numbers(zlib.crc32(out))
 
 

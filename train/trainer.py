@@ -74,6 +74,11 @@ class Trainer:
         values = batch.values.lerp(values.sigmoid(), share)
         return dataclasses.replace(batch, values=values, maps=batch.maps.lerp(own, share))
 
+    def covariances(self) -> list[Tensor]:
+        """Of each convolution's inputs, as the latest steps saw them."""
+        stem, convs, *_ = self.layers
+        return [*stem.covariance, *convs.covariance]
+
     def state(self) -> list[Any]:
         """The optimiser is left out: it is large, and warms up again in a few dozen steps."""
         return [self.net.sizes, self.steps, self.net.state_dict(), self.average.state_dict()]
