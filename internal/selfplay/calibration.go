@@ -1,6 +1,19 @@
 package selfplay
 
-import "math"
+import (
+	"math"
+
+	"hexane/board"
+)
+
+// ByBoard groups games by their board.
+func ByBoard(games []Game) map[*board.Shape][]Game {
+	groups := map[*board.Shape][]Game{}
+	for _, game := range games {
+		groups[game.Shape] = append(groups[game.Shape], game)
+	}
+	return groups
+}
 
 // Moment is a kind of turn whose win rates err alike.
 type Moment struct{ Searched, Early bool }
@@ -16,20 +29,26 @@ func (t Turn) Logit() float64 {
 	return math.Log(winrate / (1 - winrate))
 }
 
-type forecast struct {
-	logit float64
-	won   bool
-}
+// outcomes counts the turns that had one win rate, and those whose mover won.
+type outcomes struct{ turns, won int32 }
 
 // Slopes fits the results of games to the logits of their win rates. A slope of 1
 // is right; above it the win rates are too timid, and below it too sure. A moment
 // has none if too few games went against the forecast.
 func Slopes(games []Game) map[Moment]float64 {
-	forecasts := map[Moment][]forecast{}
+	forecasts := map[Moment][]outcomes{} // by win rate, so a fit costs the same for any number of games
 	for _, game := range games {
 		for t, turn := range game.Turns {
-			if moment := game.Moment(t); turn.Judged() {
-				forecasts[moment] = append(forecasts[moment], forecast{turn.Logit(), Mover(t) == game.Winner})
+			if !turn.Judged() {
+				continue
+			}
+			moment := game.Moment(t)
+			if forecasts[moment] == nil {
+				forecasts[moment] = make([]outcomes, One+1)
+			}
+			seen := &forecasts[moment][turn.Winrate]
+			if seen.turns++; Mover(t) == game.Winner {
+				seen.won++
 			}
 		}
 	}
@@ -43,17 +62,18 @@ func Slopes(games []Game) map[Moment]float64 {
 }
 
 // slope is logistic regression through the origin, by Newton's method.
-func slope(forecasts []forecast) (fit float64, found bool) {
+func slope(byWinrate []outcomes) (fit float64, found bool) {
 	const rounds, settled = 20, 1e-3
 	for range rounds {
 		var gradient, curvature float64
-		for _, f := range forecasts {
-			p := 1 / (1 + math.Exp(-fit*f.logit))
-			curvature += p * (1 - p) * f.logit * f.logit
-			if f.won {
-				p--
+		for winrate, seen := range byWinrate {
+			if seen.turns == 0 {
+				continue
 			}
-			gradient -= p * f.logit
+			logit, turns := Turn{Winrate: uint16(winrate)}.Logit(), float64(seen.turns)
+			p := 1 / (1 + math.Exp(-fit*logit))
+			curvature += turns * p * (1 - p) * logit * logit
+			gradient += (float64(seen.won) - turns*p) * logit
 		}
 		step := gradient / curvature
 		if fit += step; math.Abs(step) < settled {

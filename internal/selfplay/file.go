@@ -194,7 +194,9 @@ func decodeGame(record []byte) (Game, error) {
 		sound = sound && !f.short && c < len(taken) && !taken[c]
 		return board.Move(c)
 	}
-	for range f.uint16() {
+	turns := int(f.uint16())
+	g.Turns = slices.Grow(g.Turns, min(turns, len(taken)))
+	for range turns {
 		turn := Turn{Move: cell(), Winrate: f.uint16()}
 		turn.Policy = make([]Share, f.uint16())
 		for i := range turn.Policy {

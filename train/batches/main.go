@@ -49,7 +49,7 @@ func run(paths []string, o options) error {
 	}
 	correct(games)
 	pool := newPool(games)
-	if len(pool.layouts) == 0 {
+	if pool.searched == 0 {
 		return errors.New("no positions to learn from")
 	}
 	// A batch depends on its number alone, so the threads change nothing.

@@ -20,11 +20,8 @@ const (
 func correct(games []selfplay.Game) {
 	// Small boards are the most timid, so each has its own slopes if it has the games for them.
 	const enough = 1000
-	byBoard, pooled := map[*board.Shape][]selfplay.Game{}, selfplay.Slopes(games)
-	for _, game := range games {
-		byBoard[game.Shape] = append(byBoard[game.Shape], game)
-	}
-	for _, played := range byBoard {
+	pooled := selfplay.Slopes(games) // before any board is sharpened
+	for _, played := range selfplay.ByBoard(games) {
 		if len(played) >= enough {
 			sharpen(played, selfplay.Slopes(played))
 		} else {

@@ -24,13 +24,9 @@ func main() {
 }
 
 func measure(games []selfplay.Game) map[string]map[string]float64 {
-	byBoard := map[string][]selfplay.Game{}
-	for _, game := range games {
-		byBoard[game.Shape.String()] = append(byBoard[game.Shape.String()], game)
-	}
 	reports := map[string]map[string]float64{}
-	for name, played := range byBoard {
-		slopes := selfplay.Slopes(played)
+	for shape, played := range selfplay.ByBoard(games) {
+		name, slopes := shape.String(), selfplay.Slopes(played)
 		reports[name] = map[string]float64{"games": float64(len(played))}
 		for phase, early := range map[string]bool{"early": true, "late": false} {
 			if slope, found := slopes[selfplay.Moment{Searched: true, Early: early}]; found {
