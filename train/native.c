@@ -91,11 +91,18 @@ static float largest(const float *values, int count) {
 static int whole(float x) { return _mm_cvtss_si32(_mm_set_ss(x)); }
 
 // pack_forward lays a layer out by tap, four inputs, output and input, and gives each output's unit.
+// What rounding leaves out is carried to the next tap, whose input is much the same. Otherwise the
+// errors add up over the board, and shift the win rates of a whole batch alike.
 static void pack_forward(int8_t packed[TAPS][CHANNELS / BYTES][CHANNELS][BYTES], float *units, const float *weight) {
     EACH(o, CHANNELS) {
-        units[o] = largest(weight, TAPS * CHANNELS) / FULL;
-        float per_unit = 1 / units[o];
-        EACH(t, TAPS) EACH(i, CHANNELS) packed[t][i / BYTES][o][i % BYTES] = (int8_t)whole(*weight++ * per_unit);
+        const float *own = weight + o * TAPS * CHANNELS;
+        units[o] = largest(own, TAPS * CHANNELS) / (FULL - 1);
+        float per_unit = 1 / units[o], carried = 0;
+        EACH(i, CHANNELS) EACH(t, TAPS) {
+            float exact = own[t * CHANNELS + i] * per_unit + carried;
+            int rounded = whole(exact);
+            packed[t][i / BYTES][o][i % BYTES] = (int8_t)rounded, carried = exact - (float)rounded;
+        }
     }
 }
 

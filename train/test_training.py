@@ -95,13 +95,21 @@ class NativeTest(unittest.TestCase):
         )
         self.assertLess(((both - alone - spread).norm() / spread.norm()).item(), 0.1)
 
+    def test_rounding_does_not_add_up_over_the_taps(self):
+        net, planes = Net(32, 1), torch.full((4, 3, 3, 32), 64, dtype=torch.uint8)
+        with torch.no_grad():  # the stem's small weights are under half a unit, and the head passes its sum on
+            net.stem.fill_(0.003)[:, 0, 0] = 1
+            net.convs.zero_()[-1, 0, 0, 0] = 1
+            centre = net(planes, 9, True)[0][0, 4, 0].item()
+        self.assertAlmostEqual(centre, 1 + 223 * 0.003, delta=STEP)
+
     def compare_with_pytorch(self):
         for channels, rows, columns, share in [(32, 1, 1, 1), (32, 5, 7, 1), (64, 6, 4, 0.7), (32, 28, 28, 1)]:
             self.assertIsNotNone(native.library(channels))
             net = random_net(channels)
             with torch.no_grad():  # weights that native.c holds exactly, so that no activation rounds the other way
                 for weight in (net.stem, *net.convs):
-                    unit = weight.abs().amax((1, 2), keepdim=True) / 127
+                    unit = weight.abs().amax((1, 2), keepdim=True) / 126
                     weight.copy_((weight / unit).round() * unit)
             planes, cells = random_planes(rows, columns, share)
             self.assertTrue(native.fits(planes))
