@@ -70,7 +70,7 @@ const (
 	playNoise = 0.35
 	// sharpness is the logits that a move gains for each standard deviation of
 	// the game's result by which its value is higher.
-	sharpness = 12
+	sharpness = 9.5
 )
 
 func judged(move mcts.Candidate) bool { return move.Visits > 0 || move.Proven != board.None }
