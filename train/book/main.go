@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strconv"
 
@@ -28,13 +29,18 @@ func main() {
 	pflag.IntSliceVar(&o.sizes, "sizes", []int{8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}, "sides of the boards")
 	pflag.IntVar(&o.playouts, "playouts", 300, "simulations for each first move")
 	pflag.IntVar(&o.closest, "closest", 12, "how many of the most even first moves to search again")
-	pflag.IntVar(&o.deep, "deep", 5000, "simulations for each of those")
+	pflag.IntVar(&o.deep, "deep", 5000, "simulations for each of those; boards under 14x14 get more")
 	pflag.StringVar(&o.out, "out", "internal/book/openings.txt", "file to write")
 	pflag.Parse()
 	if err := run(context.Background(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "book:", err)
 		os.Exit(1)
 	}
+}
+
+// depth favours small boards, where simulations are cheap and can see to the end: 8x8 gets 29 times as many.
+func depth(playouts, size int) int {
+	return int(float64(playouts) * max(math.Pow(14/float64(size), 6), 1))
 }
 
 func run(ctx context.Context, o options) error {
@@ -50,7 +56,7 @@ func run(ctx context.Context, o options) error {
 		searcher, empty := search.New(search.Options{Threads: 1, Seed: 1, Evaluator: search.Net}), board.New(shape)
 		openings, err := analysis.Openings(ctx, searcher, empty, search.Limits{Playouts: o.playouts}, nil)
 		if err == nil {
-			err = analysis.Deepen(ctx, searcher, empty, search.Limits{Playouts: o.deep}, openings, o.closest)
+			err = analysis.Deepen(ctx, searcher, empty, search.Limits{Playouts: depth(o.deep, size)}, openings, o.closest)
 		}
 		if err != nil {
 			return err
