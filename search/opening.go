@@ -11,10 +11,8 @@ import (
 
 const (
 	// leastSideByPlace is the smallest square Hex board on which a stone's place
-	// says more about an opening than the book does.
+	// can say more about an opening than the book does.
 	leastSideByPlace = 14
-	// leastSideByDiagonal is the same for the short diagonal, whose corners the book underrates.
-	leastSideByDiagonal = 11
 	// leastCellsByPlace is the smallest board of another shape, which has no book,
 	// on which the place says more than a short search.
 	leastCellsByPlace = 81
@@ -61,7 +59,7 @@ func evenOpenings(pos board.Position) []board.Move {
 }
 
 // judgeOpening says whether to swap the only stone, if that is known. The book
-// comes second because its values bunch around a half on large boards.
+// comes second because it underrates the obtuse corners of large boards.
 func judgeOpening(pos board.Position) (swap, clear bool) {
 	shape := pos.Shape()
 	openings := book.For(shape)
@@ -81,7 +79,7 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 		steps := stepsToBorder(shape, stone)
 		return steps >= 3, steps >= 3 || steps == 0
 	}
-	if n < leastSideByDiagonal {
+	if n < leastSideByPlace {
 		return false, false
 	}
 	p := asBlack(shape.Point(stone), owner)
@@ -91,7 +89,7 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 	switch {
 	case p.X+p.Y == n-1: // the short diagonal, out to the obtuse corner
 		return true, true
-	case n < leastSideByPlace:
+	case book.For(shape) != nil:
 		return false, false
 	case p.Y == 0, p.Y == 1 && p.X > 2 && p.X < n-2: // along the owner's own side
 		return false, true

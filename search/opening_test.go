@@ -65,19 +65,12 @@ func TestTakesTheContractOnlyWhenBlackIsStrong(t *testing.T) {
 	}
 }
 
-func TestPlaceOverrulesTheBookOnlyOnLargeBoards(t *testing.T) {
+func TestPlaceOverrulesTheBookOnlyOnTheDiagonalOfLargeBoards(t *testing.T) {
 	for n := 8; n <= 19; n++ {
 		empty := treetest.Position(t, fmt.Sprint("hex ", n))
 		for cell, winrate := range book.For(empty.Shape()) {
 			want, p := winrate > 0.5, empty.Shape().Point(board.Move(cell))
-			if n >= 11 && p.X+p.Y == n-1 {
-				want = true
-			} else if n >= 14 {
-				if min(p.X, n-1-p.X) < 1 || min(p.Y, n-1-p.Y) < 3 {
-					continue
-				}
-				want = true
-			}
+			want = want || n >= 14 && p.X+p.Y == n-1
 			if swap, clear := judgeOpening(empty.After(board.Move(cell))); swap != want || !clear {
 				t.Errorf("%dx%d, %v at %.3f: swap %v, clear %v", n, n, p, winrate, swap, clear)
 			}
