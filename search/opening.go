@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// leastSideByPlace is the smallest square Hex board on which a stone's place
-	// can say more about an opening than the book does.
-	leastSideByPlace = 14
+	// leastSideByPlace is the smallest square Hex board past the book, where a
+	// stone's place says more about an opening than a search does.
+	leastSideByPlace = 20
 	// leastCellsByPlace is the smallest board of another shape, which has no book,
 	// on which the place says more than a short search.
 	leastCellsByPlace = 81
@@ -43,12 +43,12 @@ func evenOpenings(pos board.Position) []board.Move {
 	n := squareHex(pos.Shape())
 	var moves []board.Move
 	for _, cell := range book.For(pos.Shape()).Even() {
-		move := pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay()))
-		if _, lopsided := judgeByPlace(pos.After(move)); !lopsided {
-			moves = append(moves, move)
+		// On a large board the book can put an obtuse corner near even, though it is strong.
+		if p := pos.Shape().Point(cell); p.X+p.Y != n-1 {
+			moves = append(moves, pos.Shape().Cell(asBlack(p, pos.ToPlay())))
 		}
 	}
-	if len(moves) > 0 || n < leastSideByPlace {
+	if n < leastSideByPlace {
 		return moves
 	}
 	for _, p := range []board.Point{{X: 2, Y: 1}, {X: 0, Y: 3 * n / 4}} {
@@ -58,13 +58,12 @@ func evenOpenings(pos board.Position) []board.Move {
 	return moves
 }
 
-// judgeOpening says whether to swap the only stone, if that is known. The book
-// comes second because it underrates the obtuse corners of large boards.
+// judgeOpening says whether to swap the only stone, if that is known.
 func judgeOpening(pos board.Position) (swap, clear bool) {
 	shape := pos.Shape()
 	openings := book.For(shape)
-	if swap, clear = judgeByPlace(pos); clear || openings == nil {
-		return swap, clear
+	if openings == nil {
+		return judgeByPlace(pos)
 	}
 	owner, stone := pos.Last()
 	return openings[shape.Cell(asBlack(shape.Point(stone), owner))] > 0.5, true
@@ -89,8 +88,6 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 	switch {
 	case p.X+p.Y == n-1: // the short diagonal, out to the obtuse corner
 		return true, true
-	case book.For(shape) != nil:
-		return false, false
 	case p.Y == 0, p.Y == 1 && p.X > 2 && p.X < n-2: // along the owner's own side
 		return false, true
 	case p.Y >= 3 && p.X > 0 && p.X < n-1:

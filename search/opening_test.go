@@ -65,12 +65,29 @@ func TestTakesTheContractOnlyWhenBlackIsStrong(t *testing.T) {
 	}
 }
 
-func TestPlaceOverrulesTheBookOnlyOnTheDiagonalOfLargeBoards(t *testing.T) {
+func TestNeverOpensOnTheShortDiagonal(t *testing.T) {
+	for n := 9; n <= 26; n++ {
+		empty := treetest.Position(t, fmt.Sprint("hex ", n))
+		moves := evenOpenings(empty)
+		if len(moves) == 0 {
+			t.Errorf("%dx%d has no opening", n, n)
+		}
+		for _, move := range moves {
+			if p := empty.Shape().Point(move); p.X+p.Y == n-1 {
+				t.Errorf("%dx%d opens at %v", n, n, p)
+			}
+		}
+	}
+}
+
+func TestSwapsByTheBookAndOnTheWholeShortDiagonal(t *testing.T) {
 	for n := 8; n <= 19; n++ {
 		empty := treetest.Position(t, fmt.Sprint("hex ", n))
 		for cell, winrate := range book.For(empty.Shape()) {
 			want, p := winrate > 0.5, empty.Shape().Point(board.Move(cell))
-			want = want || n >= 14 && p.X+p.Y == n-1
+			if p.X+p.Y == n-1 && !want {
+				t.Errorf("%dx%d: the book gives %v, on the short diagonal, only %.3f", n, n, p, winrate)
+			}
 			if swap, clear := judgeOpening(empty.After(board.Move(cell))); swap != want || !clear {
 				t.Errorf("%dx%d, %v at %.3f: swap %v, clear %v", n, n, p, winrate, swap, clear)
 			}
