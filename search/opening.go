@@ -38,13 +38,17 @@ func asBlack(p board.Point, c board.Colour) board.Point {
 	return p
 }
 
+// onShortDiagonal says whether a point lies on the line from one obtuse corner
+// of a square board to the other.
+func onShortDiagonal(p board.Point, side int) bool { return p.X+p.Y == side-1 }
+
 // evenOpenings returns first moves known to be near even, or nil.
 func evenOpenings(pos board.Position) []board.Move {
 	n := squareHex(pos.Shape())
 	var moves []board.Move
 	for _, cell := range book.For(pos.Shape()).Even() {
 		// On a large board the book can put an obtuse corner near even, though it is strong.
-		if p := pos.Shape().Point(cell); p.X+p.Y != n-1 {
+		if p := pos.Shape().Point(cell); !onShortDiagonal(p, n) {
 			moves = append(moves, pos.Shape().Cell(asBlack(p, pos.ToPlay())))
 		}
 	}
@@ -86,7 +90,7 @@ func judgeByPlace(pos board.Position) (swap, clear bool) {
 		p = board.Point{X: n - 1 - p.X, Y: n - 1 - p.Y}
 	}
 	switch {
-	case p.X+p.Y == n-1: // the short diagonal, out to the obtuse corner
+	case onShortDiagonal(p, n):
 		return true, true
 	case p.Y == 0, p.Y == 1 && p.X > 2 && p.X < n-2: // along the owner's own side
 		return false, true
