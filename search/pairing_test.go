@@ -53,9 +53,15 @@ func TestThePairingIsLeftOnlyAgainstARandomPlayer(t *testing.T) {
 	if most := start.Shape().Cells() / 2; end.Winner() != board.Black || end.Moves() > most {
 		t.Errorf("%v won after %d moves, want Black within %d", end.Winner(), end.Moves(), most)
 	}
-	playOut(t, treetest.Position(t, "hex 9x8"), [2]*Searcher{engine(), engine()}, limits, func(pos board.Position, r Result) {
-		if r.Proven != board.Black {
+	end = playOut(t, treetest.Position(t, "hex 9x8"), [2]*Searcher{engine(), engine()}, limits, func(pos board.Position, r Result) {
+		// Black may trade the pairing for a win by connections, which White need not see at once.
+		holder, _ := pairing(pos)
+		unseen := pos.ToPlay() == board.White && holder == board.None && r.Proven == board.None
+		if r.Proven != board.Black && !unseen {
 			t.Fatalf("the proof was given up\n%v", pos)
 		}
 	})
+	if end.Winner() != board.Black {
+		t.Errorf("Black lost a proven game\n%v", end)
+	}
 }
