@@ -16,9 +16,14 @@ from streams import Batch
 # The values are noisy and alike throughout a game. With more weight the layers learn the games by heart.
 LOSS_WEIGHTS = {"policy": 1.0, "winrate": 1.0, "short_term": 1.5, "reply": 0.15, "future": 2.0}
 
-# A search averages many values, and the mean of true win rates that err apart is too timid. So the network's
-# logits are this many times the true ones. That adds no knowledge; it makes the search's win rates come true.
-BOLDNESS = 1.35
+
+def boldness(cells: int) -> float:
+    """How many times the true logits the network's are: 1.41 on 11x11 and 1.16 on 19x19.
+
+    A search averages many values, and the mean of true win rates that err apart is too timid, the more so the
+    smaller the board. This adds no knowledge; it makes the search's win rates come true.
+    """
+    return float(1.33 * (cells / 13**2) ** -0.18)
 
 
 def _empty(batch: Batch) -> Tensor:
@@ -34,7 +39,8 @@ def losses(maps: Tensor, values: Tensor, batch: Batch) -> Tensor:
     """In the order of LOSS_WEIGHTS."""
     empty = _empty(batch)
     policy, reply = -(batch.maps[..., :2] * _policies(maps, empty)).sum(1).mean(0)
-    winrate, short_term = F.binary_cross_entropy_with_logits(values / BOLDNESS, batch.values, reduction="none").mean(0)
+    honest = values / boldness(batch.cells)
+    winrate, short_term = F.binary_cross_entropy_with_logits(honest, batch.values, reduction="none").mean(0)
     future = F.binary_cross_entropy_with_logits(maps[..., 2:], batch.maps[..., 2:], reduction="none")
     return torch.stack([policy, winrate, short_term, reply, (future * empty).mean()])
 
@@ -75,7 +81,7 @@ class Trainer:
         with precision():
             maps, values = self.average(batch.planes, batch.cells)
         own = torch.cat([_policies(maps, _empty(batch)).exp(), maps[..., 2:].sigmoid()], 2)
-        values = batch.values.lerp((values / BOLDNESS).sigmoid(), share)
+        values = batch.values.lerp((values / boldness(batch.cells)).sigmoid(), share)
         return dataclasses.replace(batch, values=values, maps=batch.maps.lerp(own, share))
 
     def covariances(self) -> list[Tensor]:
