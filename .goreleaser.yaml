@@ -4,7 +4,7 @@ project_name: hexane
 
 before:
   hooks:
-    - go run ./internal/support/licences licences.txt ./cmd/hexane linux/amd64 darwin/arm64 windows/amd64
+    - go run ./tools/licences licences.txt ./cmd/hexane linux/amd64 darwin/arm64 windows/amd64
 
 builds:
   - main: ./cmd/hexane

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 // By its address, older versions of Node would not take this file for a module.
-const source = fs.readFileSync(new URL('../internal/ui/site/files/link.js', import.meta.url), 'base64');
+const source = fs.readFileSync(new URL('../tools/site/files/link.js', import.meta.url), 'base64');
 const { link } = await import(`data:text/javascript;base64,${source}`);
 
 Object.assign(globalThis, { fs, path });

@@ -10,8 +10,8 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/record"
+	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
-	"hexane/internal/ui/report"
 	"hexane/search"
 )
 

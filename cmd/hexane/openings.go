@@ -7,8 +7,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
+	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
-	"hexane/internal/ui/report"
 	"hexane/search"
 )
 

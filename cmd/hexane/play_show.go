@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/terminal"
 	"hexane/search"
 )
 

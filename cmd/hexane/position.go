@@ -12,8 +12,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
+	"hexane/internal/report"
 	"hexane/internal/support/plaintext"
-	"hexane/internal/ui/report"
 )
 
 // positionHelp is the paragraph of help on the POSITION and RECORD arguments.

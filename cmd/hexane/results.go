@@ -11,7 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"hexane/internal/ui/terminal"
+	"hexane/internal/terminal"
 	"hexane/search"
 )
 

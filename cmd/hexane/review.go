@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"hexane/internal/analysis"
+	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
 	"hexane/internal/support/plaintext"
-	"hexane/internal/ui/report"
 )
 
 func init() { subcommands = append(subcommands, newReviewCommand) }

@@ -15,7 +15,7 @@ import (
 
 	"hexane/internal/game"
 	"hexane/internal/support/memory"
-	"hexane/internal/ui/web"
+	"hexane/internal/web"
 	"hexane/search"
 )
 

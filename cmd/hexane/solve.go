@@ -17,7 +17,7 @@ import (
 	"hexane/internal/dfpn"
 	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/terminal"
 )
 
 func init() { subcommands = append(subcommands, newSolveCommand) }

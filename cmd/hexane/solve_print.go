@@ -11,7 +11,7 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/record"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/terminal"
 )
 
 func (c *solveCommand) print(out io.Writer, game inputGame, result dfpn.Result) error {

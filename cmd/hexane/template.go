@@ -11,8 +11,8 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis/template"
 	"hexane/internal/dfpn"
+	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
-	"hexane/internal/ui/report"
 )
 
 func init() { subcommands = append(subcommands, newTemplateCommand) }

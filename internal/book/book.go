@@ -1,5 +1,5 @@
 // Package book holds the value of each first move on square Hex boards, from
-// the engine's own analysis. train/book regenerates it.
+// the engine's own analysis. tools/book regenerates it.
 package book
 
 import (

@@ -21,7 +21,7 @@ const (
 	Outputs = 3
 )
 
-// Model is the weights that rank moves. train/moveorder makes them.
+// Model is the weights that rank moves. tools/moveorder makes them.
 type Model struct {
 	Shared     [Shared][Hidden]float32
 	Dense      [Dense][Hidden]float32

@@ -19,7 +19,7 @@ type Puzzle struct {
 	Answer string `json:"answer"`
 }
 
-// train/puzzles writes this file.
+// tools/puzzles writes this file.
 //
 //go:embed puzzles.json
 var puzzleFile []byte

@@ -9,8 +9,8 @@ import (
 	"hexane/internal/support/isa"
 )
 
-//go:generate go run -C ../../../asm ./nn -out ../internal/nn/kernel/generated_amd64.s -stubs ../internal/nn/kernel/generated_amd64.go -pkg kernel
-//go:generate go run -C ../../../asm ./neon -pkg kernel -out ../internal/nn/kernel/generated_arm64
+//go:generate go run -C ../../../tools/kernels ./nn -out ../../internal/nn/kernel/generated_amd64.s -stubs ../../internal/nn/kernel/generated_amd64.go -pkg kernel
+//go:generate go run -C ../../../tools/kernels ./neon -pkg kernel -out ../../internal/nn/kernel/generated_arm64
 
 const (
 	// Chunk is the number of channels that kernels take at once.

@@ -8,7 +8,7 @@ import (
 	"hexane/internal/support/isa"
 )
 
-// The functions without bodies are those of the module that asm/wasm writes,
+// The functions without bodies are those of the module that tools/kernels/wasm writes,
 // which works in this program's memory. The host has to link the two.
 
 func vectorKernels() []*Kernel { return []*Kernel{vectorKernel(isa.WasmSIMD, filterWasm)} }

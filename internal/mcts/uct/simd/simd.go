@@ -8,8 +8,8 @@ import (
 	"hexane/internal/support/isa"
 )
 
-//go:generate go run -C ../../../../asm ./simd -out ../internal/mcts/uct/simd/generated_amd64.s -stubs ../internal/mcts/uct/simd/generated_amd64.go -pkg simd
-//go:generate go run -C ../../../../asm ./neon -pkg simd -out ../internal/mcts/uct/simd/generated_arm64
+//go:generate go run -C ../../../../tools/kernels ./simd -out ../../internal/mcts/uct/simd/generated_amd64.s -stubs ../../internal/mcts/uct/simd/generated_amd64.go -pkg simd
+//go:generate go run -C ../../../../tools/kernels ./neon -pkg simd -out ../../internal/mcts/uct/simd/generated_arm64
 
 var useVectors = isa.Has(vectorSet)
 

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hexane/internal/game"
-	"hexane/internal/ui/web"
+	"hexane/internal/web"
 	"hexane/search"
 )
 

@@ -22,7 +22,7 @@ func (w countingWriter) Write(data []byte) (int, error) {
 	return w.ResponseWriter.Write(data)
 }
 
-// TestStaticSite takes the folder that internal/ui/site wrote from $HEXANE_SITE.
+// TestStaticSite takes the folder that tools/site wrote from $HEXANE_SITE.
 func TestStaticSite(t *testing.T) {
 	folder := os.Getenv("HEXANE_SITE")
 	if folder == "" {

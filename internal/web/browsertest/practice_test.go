@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"hexane/internal/analysis/practice"
-	"hexane/internal/ui/web"
+	"hexane/internal/web"
 )
 
 // openPractice shows a page such as "lessons.html#ziggurat", with no progress saved. Its

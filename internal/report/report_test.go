@@ -11,8 +11,8 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/record"
+	"hexane/internal/terminal"
 	"hexane/internal/testutil/slow"
-	"hexane/internal/ui/terminal"
 	"hexane/search"
 )
 

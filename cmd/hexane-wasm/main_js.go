@@ -12,7 +12,7 @@ import (
 	"hexane/internal/game"
 	"hexane/internal/support/deadline"
 	"hexane/internal/support/memory"
-	"hexane/internal/ui/web"
+	"hexane/internal/web"
 	"hexane/search"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/terminal"
 )
 
 // Review is the review of one game.

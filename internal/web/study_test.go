@@ -11,7 +11,7 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/record"
-	"hexane/internal/ui/report"
+	"hexane/internal/report"
 	"hexane/search"
 	"hexane/solve"
 )

@@ -10,8 +10,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
+	"hexane/internal/report/svg"
 	"hexane/internal/support/plaintext"
-	"hexane/internal/ui/svg"
 )
 
 // Subject says what a report is about.

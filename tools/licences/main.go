@@ -1,7 +1,7 @@
 // Command licences gathers the licences of the modules in a program, which ask to
 // be passed on with it:
 //
-//	go run ./internal/support/licences OUT PACKAGE OS/ARCH...
+//	go run ./tools/licences OUT PACKAGE OS/ARCH...
 package main
 
 import (

@@ -9,8 +9,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/ui/svg"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/report/svg"
+	"hexane/internal/terminal"
 )
 
 // Openings is a swap map.

@@ -8,8 +8,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/record"
-	"hexane/internal/ui/svg"
-	"hexane/internal/ui/terminal"
+	"hexane/internal/report/svg"
+	"hexane/internal/terminal"
 	"hexane/search"
 )
 

@@ -1,7 +1,7 @@
 // Command site writes the browser board as static files, with the engine as
 // WebAssembly. Run it in a checkout:
 //
-//	go run ./internal/ui/site FOLDER
+//	go run ./tools/site FOLDER
 package main
 
 import (
@@ -23,7 +23,7 @@ import (
 
 func main() {
 	if len(os.Args) != 2 || strings.HasPrefix(os.Args[1], "-") {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/ui/site FOLDER")
+		fmt.Fprintln(os.Stderr, "usage: go run ./tools/site FOLDER")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1]); err != nil {
@@ -94,10 +94,10 @@ func build() (site, error) {
 	}
 	goMod, goRoot, _ := strings.Cut(strings.TrimSpace(string(places)), "\n")
 	root, files := filepath.Dir(goMod), site{}
-	if err := files.addPage(os.DirFS(filepath.Join(root, "internal/ui/web/page"))); err != nil {
+	if err := files.addPage(os.DirFS(filepath.Join(root, "internal/web/page"))); err != nil {
 		return nil, err
 	}
-	scripts := filepath.Join(root, "internal/ui/site/files")
+	scripts := filepath.Join(root, "tools/site/files")
 	for name, from := range map[string]string{
 		serviceWorker: scripts, "engine/transport.js": scripts, "engine/worker.js": scripts, "engine/link.js": scripts,
 		"engine/wasm_exec.js": filepath.Join(goRoot, "lib/wasm"),
@@ -142,9 +142,9 @@ func (s site) addEngine(root string) error {
 		name, env string
 		args      []string
 	}{
-		{program, "GOOS=js GOARCH=wasm", []string{"build", "-trimpath", "-ldflags=-s", "-tags=wasmsimd", "-o", out, "./internal/ui/site/engine"}},
-		{"engine/kernels.bin", "", []string{"run", "-C", "asm", "./wasm", out}},
-		{"licences.txt", "", []string{"run", "./internal/support/licences", out, "./internal/ui/site/engine", "js/wasm"}},
+		{program, "GOOS=js GOARCH=wasm", []string{"build", "-trimpath", "-ldflags=-s", "-tags=wasmsimd", "-o", out, "./cmd/hexane-wasm"}},
+		{"engine/kernels.bin", "", []string{"run", "-C", "tools/kernels", "./wasm", out}},
+		{"licences.txt", "", []string{"run", "./tools/licences", out, "./cmd/hexane-wasm", "js/wasm"}},
 	} {
 		cmd := exec.Command("go", step.args...)
 		cmd.Dir, cmd.Env, cmd.Stderr = root, append(os.Environ(), strings.Fields(step.env)...), os.Stderr

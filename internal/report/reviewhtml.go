@@ -7,8 +7,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
+	"hexane/internal/report/svg"
 	"hexane/internal/support/version"
-	"hexane/internal/ui/svg"
 )
 
 const pageStart = `<!doctype html>

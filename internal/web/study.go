@@ -10,7 +10,7 @@ import (
 	"hexane/internal/analysis"
 	"hexane/internal/game"
 	"hexane/internal/record"
-	"hexane/internal/ui/report"
+	"hexane/internal/report"
 	"hexane/search"
 	"hexane/solve"
 )

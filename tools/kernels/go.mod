@@ -1,4 +1,4 @@
-module hexane/asm
+module hexane/tools/kernels
 
 go 1.26.0
 
