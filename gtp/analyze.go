@@ -15,17 +15,6 @@ import (
 	"hexane/search"
 )
 
-func init() {
-	const arguments = " [COLOUR] [CENTISECONDS] [KEY VALUE]..."
-	register(
-		command{usage: "kata-analyze" + arguments, run: analyzeWithInfo(kataShare)},
-		command{usage: "lz-analyze" + arguments, run: analyzeWithInfo(leelaShare)},
-		command{usage: "kata-genmove_analyze" + arguments, run: genMoveWithInfo(kataShare)},
-		command{usage: "lz-genmove_analyze" + arguments, run: genMoveWithInfo(leelaShare)},
-		command{usage: "gogui-gfx-analyze" + arguments, run: (*session).gfxAnalyze, menu: "gfx/Live analysis/gogui-gfx-analyze %m"},
-	)
-}
-
 // analysis is what an analyze command asks for.
 type analysis struct {
 	pos      board.Position

@@ -11,15 +11,6 @@ import (
 	"hexane/internal/game"
 )
 
-func init() {
-	register(
-		command{usage: "time_settings MAIN BYO_YOMI STONES", run: (*session).timeSettings},
-		command{usage: "kgs-time_settings SYSTEM [SECONDS...]", run: (*session).timeSystem},
-		command{usage: "kata-time_settings SYSTEM [SECONDS...]", run: (*session).timeSystem},
-		command{usage: "time_left [COLOUR [SECONDS [STONES]]]", run: (*session).timeLeft},
-	)
-}
-
 // timeSystems gives the arguments of each system.
 var timeSystems = map[string]string{
 	"none":           "",

@@ -11,10 +11,9 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/support/version"
 )
 
-// command is one entry in the table. Each file registers its own.
+// command is one entry in [commandTable].
 type command struct {
 	// usage is the name and the arguments, and also says how many there may be:
 	// those in brackets are optional, and "..." allows any number more.
@@ -26,15 +25,6 @@ type command struct {
 	menu string
 }
 
-var commands = map[string]command{}
-
-func register(list ...command) {
-	for _, c := range list {
-		name, _, _ := strings.Cut(c.usage, " ")
-		commands[name] = c
-	}
-}
-
 func (c command) takes(count int) bool {
 	required, _, _ := strings.Cut(c.usage, "[")
 	return count >= len(strings.Fields(required))-1 &&
@@ -42,7 +32,7 @@ func (c command) takes(count int) bool {
 }
 
 func (s *session) execute(req request) (string, error) {
-	c, known := commands[req.name]
+	c, known := s.commands[req.name]
 	switch {
 	case req.err != nil:
 		return "", req.err
@@ -54,29 +44,17 @@ func (s *session) execute(req request) (string, error) {
 	return c.run(s, req)
 }
 
-func init() {
-	register(
-		command{usage: "protocol_version", run: says("2")},
-		command{usage: "name", run: says("hexane")},
-		command{usage: "version", run: says(version.Number)},
-		command{usage: "komi POINTS", run: says("")},
-		command{usage: "known_command NAME", run: (*session).knownCommand},
-		command{usage: "list_commands", run: (*session).listCommands},
-		command{usage: "quit", run: (*session).quit},
-	)
-}
-
 func says(text string) func(*session, request) (string, error) {
 	return func(*session, request) (string, error) { return text, nil }
 }
 
 func (s *session) knownCommand(req request) (string, error) {
-	_, known := commands[strings.ToLower(req.args[0])]
+	_, known := s.commands[strings.ToLower(req.args[0])]
 	return strconv.FormatBool(known), nil
 }
 
 func (s *session) listCommands(request) (string, error) {
-	return strings.Join(slices.Sorted(maps.Keys(commands)), "\n"), nil
+	return strings.Join(slices.Sorted(maps.Keys(s.commands)), "\n"), nil
 }
 
 func (s *session) quit(request) (string, error) {

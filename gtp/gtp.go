@@ -88,9 +88,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 
 // session is one client's conversation.
 type session struct {
-	game *game.Game
-	out  io.Writer
-	log  *zerolog.Logger
+	commands map[string]command
+	game     *game.Game
+	out      io.Writer
+	log      *zerolog.Logger
 	// fail ends the session, and with it any search.
 	fail       context.CancelCauseFunc
 	clientGone atomic.Bool
@@ -135,7 +136,7 @@ func newSession(options Options) (*session, error) {
 	if options.DoubledCoordinates {
 		settings.Coordinates = coordinates.Doubled
 	}
-	return &session{game: game.New(board.New(shape), settings)}, nil
+	return &session{commands: commandTable(), game: game.New(board.New(shape), settings)}, nil
 }
 
 func (s *session) answer(req request) {

@@ -7,30 +7,23 @@ import (
 	"time"
 )
 
-func init() {
-	register(
-		command{usage: "hexgui-analyze_commands", run: (*session).hexGuiMenu},
-		command{usage: "gogui-analyze_commands", run: (*session).goGuiMenu},
-	)
-}
-
 func (s *session) hexGuiMenu(request) (string, error) {
 	s.hexGui = true
 	// HexGui wipes the board to draw a reply of type gfx, and draws no numbers
 	// then. It shows a string of one line below the board, and keeps the picture.
 	const live = "/Live analysis/gogui-gfx-analyze %m"
-	return strings.Replace(menuWithout(), "gfx"+live, "string"+live+" brief 1", 1), nil
+	return strings.Replace(s.menuWithout(), "gfx"+live, "string"+live+" brief 1", 1), nil
 }
 
 // goGuiMenu leaves out the types that only HexGui can draw.
 func (s *session) goGuiMenu(request) (string, error) {
-	return menuWithout("group", "inferior", "move", "vc"), nil
+	return s.menuWithout("group", "inferior", "move", "vc"), nil
 }
 
-func menuWithout(types ...string) string {
+func (s *session) menuWithout(types ...string) string {
 	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		line := commands[name].menu
+	for _, name := range slices.Sorted(maps.Keys(s.commands)) {
+		line := s.commands[name].menu
 		if kind, _, ok := strings.Cut(line, "/"); ok && !slices.Contains(types, kind) {
 			lines = append(lines, line)
 		}

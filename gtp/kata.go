@@ -9,17 +9,6 @@ import (
 	"hexane/search"
 )
 
-// These commands, and the analysis commands, are for clients written for KataHex.
-func init() {
-	register(
-		command{usage: "kata-raw-nn SYMMETRY", run: (*session).rawNetwork},
-		command{usage: "kata-list-params", run: (*session).listKataParams},
-		command{usage: "kata-get-param NAME", run: paramCommand(kataParams)},
-		command{usage: "kata-set-param NAME VALUE", run: paramCommand(kataParams)},
-		command{usage: "clear_cache", run: (*session).clearCache},
-	)
-}
-
 // rawNetwork gives one answer for all of Go's eight symmetries, which clients
 // pick among at random.
 func (s *session) rawNetwork(req request) (string, error) {

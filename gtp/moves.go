@@ -7,18 +7,6 @@ import (
 	"hexane/search"
 )
 
-func init() {
-	register(
-		command{usage: "genmove COLOUR", run: (*session).genMove},
-		command{usage: "reg_genmove COLOUR", run: (*session).regGenMove, menu: "plist/Suggest a move/reg_genmove %m"},
-		command{usage: "genmove_debug COLOUR", run: (*session).genMove},
-		command{usage: "search_debug COLOUR", run: (*session).regGenMove},
-		// The reader has already cut short whatever came before these two.
-		command{usage: "stop", run: (*session).stop},
-		command{usage: "gogui-interrupt", run: (*session).stop},
-	)
-}
-
 func (s *session) genMove(req request) (string, error) { return s.choose(req, s.game.Generate) }
 
 func (s *session) regGenMove(req request) (string, error) { return s.choose(req, s.game.Think) }

@@ -18,15 +18,6 @@ import (
 	"hexane/search"
 )
 
-func init() {
-	register(
-		command{usage: "hexane-param [NAME [VALUE]]", run: paramCommand(hexaneParams), menu: "param/Engine settings/hexane-param"},
-		command{usage: "param_game [NAME [VALUE]]", run: paramCommand(gameParams)},
-		command{usage: "param_mohex [NAME [VALUE]]", run: paramCommand(moHexParams)},
-		command{usage: "param_dfpn [NAME [VALUE]]", run: paramCommand(solverParams), menu: "param/Solver settings/param_dfpn"},
-	)
-}
-
 // settings is a draft of all that the param commands can change.
 type settings struct {
 	game.Settings

@@ -11,22 +11,6 @@ import (
 	"hexane/internal/game"
 )
 
-func init() {
-	register(
-		command{usage: "boardsize COLUMNS [ROWS]", run: (*session).boardSize},
-		command{usage: "rectangular_boardsize COLUMNS [ROWS]", run: (*session).boardSize},
-		command{usage: "hexane-game [NAME [SIZE]]", run: (*session).chooseGame},
-		command{usage: "clear_board", run: (*session).clearBoard},
-		command{usage: "play COLOUR MOVE", run: (*session).play},
-		command{usage: "play-game [MOVE...]", run: (*session).playGame},
-		command{usage: "set_position [COLOUR CELL]...", run: (*session).setPosition},
-		command{usage: "undo", run: (*session).undo},
-		command{usage: "showboard", run: (*session).showBoard, menu: "string/Show board/showboard"},
-		command{usage: "final_score", run: (*session).finalScore, menu: "string/Final score/final_score"},
-		command{usage: "all_legal_moves [COLOUR]", run: (*session).legalMoves, menu: "plist/Legal moves/all_legal_moves"},
-	)
-}
-
 // emptyBoard has the shape that the game began on, which a swap may have transposed.
 func (s *session) emptyBoard() board.Position { return board.New(s.game.Start().Shape()) }
 

@@ -7,14 +7,8 @@ import (
 
 	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
+	"hexane/record"
 )
-
-func init() {
-	register(
-		command{usage: "loadsgf FILE [MOVE_NUMBER]", run: (*session).loadSGF},
-		command{usage: "printsgf [FILE]", run: (*session).printSGF},
-	)
-}
 
 // loadSGF reads any kind of record. As GTP has it, a number stops before that
 // move, and one past the end loads the whole game.

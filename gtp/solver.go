@@ -12,16 +12,6 @@ import (
 	"hexane/internal/dfpn"
 )
 
-func init() {
-	register(
-		command{usage: "dfpn-solve-state [COLOUR]", run: (*session).solveState, menu: "string/Solve/dfpn-solve-state %m"},
-		command{
-			usage: "dfpn-solver-find-winning [COLOUR]", run: (*session).findWinning,
-			menu: "plist/Solve every move/dfpn-solver-find-winning %m",
-		},
-	)
-}
-
 func (s *session) solveState(req request) (string, error) {
 	limit, button := s.solveTime, s.runAnalysisPressed()
 	if button {

@@ -12,21 +12,6 @@ import (
 	"hexane/internal/knowledge/vc"
 )
 
-func init() {
-	register(
-		command{usage: "vc-build [COLOUR]", run: markCells(knowledge.Full), menu: "inferior/Must-play region/vc-build %m"},
-		command{
-			usage: "compute-inferior [COLOUR]", run: markCells(knowledge.Local),
-			menu: "inferior/Inferior cells/compute-inferior %m",
-		},
-		command{usage: "hexane-threats COLOUR", run: (*session).threats, menu: "vc/Winning connections/hexane-threats %m"},
-		command{
-			usage: "hexane-connections COLOUR CELL", run: (*session).connections,
-			menu: "vc/Connections of a cell/hexane-connections %m %p",
-		},
-	)
-}
-
 // study is a position to analyse for a colour.
 type study struct {
 	*knowledge.Analyser

@@ -12,10 +12,9 @@ import (
 	"hexane/internal/record"
 	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
+	"hexane/record"
 	"hexane/search"
 )
-
-func init() { subcommands = append(subcommands, newAnalyzeCommand) }
 
 type analyzeCommand struct {
 	engine    engineFlags

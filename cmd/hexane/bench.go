@@ -15,8 +15,6 @@ import (
 	"hexane/board"
 )
 
-func init() { subcommands = append(subcommands, newBenchCommand) }
-
 func newBenchCommand() *cobra.Command {
 	var (
 		options bench.Options

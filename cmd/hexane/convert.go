@@ -10,8 +10,6 @@ import (
 	"hexane/internal/record"
 )
 
-func init() { subcommands = append(subcommands, newConvertCommand) }
-
 type convertCommand struct {
 	boards    boardFlags
 	positions positionFlags

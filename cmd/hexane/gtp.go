@@ -14,8 +14,6 @@ import (
 	"hexane/internal/game/coordinates"
 )
 
-func init() { subcommands = append(subcommands, newGTPCommand) }
-
 func newGTPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gtp",

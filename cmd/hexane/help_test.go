@@ -16,7 +16,7 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 			check(below)
 		}
 	}
-	for _, newCommand := range subcommands {
-		check(newCommand())
+	for _, cmd := range subcommands() {
+		check(cmd)
 	}
 }

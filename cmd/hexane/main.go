@@ -15,8 +15,22 @@ import (
 	"hexane/internal/support/version"
 )
 
-// subcommands is filled by the init function in each subcommand's file.
-var subcommands []func() *cobra.Command
+func subcommands() []*cobra.Command {
+	return []*cobra.Command{
+		newPlayCommand(),
+		newServeCommand(),
+		newGTPCommand(),
+		newAnalyzeCommand(),
+		newReviewCommand(),
+		newOpeningsCommand(),
+		newSolveCommand(),
+		newTemplateCommand(),
+		newConvertCommand(),
+		newMatchCommand(),
+		newSelfplayCommand(),
+		newBenchCommand(),
+	}
+}
 
 // usageError marks a mistake on the command line, which exits with status 2.
 type usageError struct{ error }
@@ -82,9 +96,7 @@ when done, 1 on failure and 2 for a mistake on the command line.`,
 		SilenceUsage:  true,
 	}
 	speakGTP(root)
-	for _, newCommand := range subcommands {
-		root.AddCommand(newCommand())
-	}
+	root.AddCommand(subcommands()...)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	refuseUnknownTopics(root)

@@ -18,8 +18,6 @@ import (
 	"hexane/internal/support/plaintext"
 )
 
-func init() { subcommands = append(subcommands, newMatchCommand) }
-
 // mostConcurrency keeps a slip of the finger from starting thousands of engines.
 const mostConcurrency = 1024
 

@@ -12,8 +12,6 @@ import (
 	"hexane/search"
 )
 
-func init() { subcommands = append(subcommands, newOpeningsCommand) }
-
 type openingsCommand struct {
 	engine      engineFlags
 	toPlay, svg string

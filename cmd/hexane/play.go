@@ -10,8 +10,6 @@ import (
 	"hexane/internal/game"
 )
 
-func init() { subcommands = append(subcommands, newPlayCommand) }
-
 type playFlags struct {
 	engineFlags
 	colour, save string

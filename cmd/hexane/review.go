@@ -13,8 +13,6 @@ import (
 	"hexane/internal/support/plaintext"
 )
 
-func init() { subcommands = append(subcommands, newReviewCommand) }
-
 type reviewCommand struct {
 	engine    engineFlags
 	positions positionFlags

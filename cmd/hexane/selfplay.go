@@ -13,8 +13,6 @@ import (
 	"hexane/internal/selfplay"
 )
 
-func init() { subcommands = append(subcommands, newSelfplayCommand) }
-
 func newSelfplayCommand() *cobra.Command {
 	var (
 		f   selfplay.Flags

@@ -19,8 +19,6 @@ import (
 	"hexane/search"
 )
 
-func init() { subcommands = append(subcommands, newServeCommand) }
-
 const (
 	mostSearches = 256
 	// serverOverhead is the memory for connections and requests, which other commands do not need.

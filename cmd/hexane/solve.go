@@ -18,9 +18,8 @@ import (
 	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
 	"hexane/internal/terminal"
+	"hexane/record"
 )
-
-func init() { subcommands = append(subcommands, newSolveCommand) }
 
 type solveCommand struct {
 	solverFlags

@@ -15,8 +15,6 @@ import (
 	"hexane/internal/support/atomicfile"
 )
 
-func init() { subcommands = append(subcommands, newTemplateCommand) }
-
 type templateCommand struct {
 	solverFlags
 	stone, side, svg string

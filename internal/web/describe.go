@@ -8,14 +8,9 @@ import (
 	"hexane/internal/game"
 	"hexane/internal/record"
 	"hexane/internal/support/version"
+	"hexane/record"
 	"hexane/search"
 )
-
-func init() {
-	route("GET /api/info", (*server).info)
-	route("GET /api/shape", (*server).shape)
-	route("POST /api/position", (*server).position)
-}
 
 // apiVersion changes only if a reply can no longer be read as it was.
 const apiVersion = 1

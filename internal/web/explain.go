@@ -13,9 +13,8 @@ import (
 	"hexane/internal/knowledge"
 	"hexane/internal/record"
 	"hexane/internal/support/deadline"
+	"hexane/record"
 )
-
-func init() { route("POST /api/explain", chore((*server).explain)) }
 
 // mostConnectionTime bounds the search for connections. The reply has those found by then.
 const mostConnectionTime = 10 * time.Second

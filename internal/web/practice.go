@@ -8,14 +8,9 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis/practice"
 	"hexane/internal/record"
+	"hexane/record"
 	"hexane/search"
 )
-
-func init() {
-	route("GET /api/puzzles", (*server).puzzles)
-	route("GET /api/lessons", (*server).lessons)
-	route("POST /api/practice", (*server).practise)
-}
 
 func (*server) puzzles(w http.ResponseWriter, _ *http.Request) error {
 	puzzles, err := practice.Puzzles()

@@ -11,13 +11,8 @@ import (
 	"hexane/board"
 	"hexane/internal/record"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
-
-func init() {
-	route("POST /api/games", chore((*server).games))
-	route("POST /api/import", chore((*server).importRecord))
-	route("POST /api/sgf", chore((*server).sgf))
-}
 
 const (
 	// mostFileBytes bounds a file of games, and mostRecordBytes one of them as

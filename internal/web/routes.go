@@ -12,12 +12,24 @@ import (
 // A handler answers a request, or returns an error for the client to read.
 type handler func(s *server, w http.ResponseWriter, r *http.Request) error
 
-var routes = map[string]handler{}
-
-// route adds a pattern such as "POST /api/move", from the init of the file that
-// handles it. A path has one method. Whatever searches must be a POST, since
-// other sites may send a GET.
-func route(pattern string, handle handler) { routes[pattern] = handle }
+// routes lists the whole API. A path has one method. Whatever searches must be a
+// POST, since other sites may send a GET.
+var routes = map[string]handler{
+	"GET /api/info":      (*server).info,
+	"GET /api/shape":     (*server).shape,
+	"POST /api/position": (*server).position,
+	"POST /api/move":     (*server).move,
+	"POST /api/analyze":  (*server).analyze,
+	"POST /api/explain":  chore((*server).explain),
+	"POST /api/review":   (*server).review,
+	"POST /api/solve":    (*server).solve,
+	"POST /api/games":    chore((*server).games),
+	"POST /api/import":   chore((*server).importRecord),
+	"POST /api/sgf":      chore((*server).sgf),
+	"GET /api/puzzles":   (*server).puzzles,
+	"GET /api/lessons":   (*server).lessons,
+	"POST /api/practice": (*server).practise,
+}
 
 // newMux also registers the refusals, since the mux's own are not JSON.
 func (s *server) newMux() *http.ServeMux {

@@ -11,14 +11,10 @@ import (
 	"hexane/internal/game"
 	"hexane/internal/record"
 	"hexane/internal/report"
+	"hexane/record"
 	"hexane/search"
 	"hexane/solve"
 )
-
-func init() {
-	route("POST /api/review", (*server).review)
-	route("POST /api/solve", (*server).solve)
-}
 
 // A review may take the time of two searches for each move, and of spareSearches more.
 const spareSearches = 50

@@ -12,11 +12,6 @@ import (
 	"hexane/search"
 )
 
-func init() {
-	route("POST /api/move", (*server).move)
-	route("POST /api/analyze", (*server).analyze)
-}
-
 const (
 	reportEvery = 200 * time.Millisecond
 	// Only the best mostLines candidates get a line, of up to mostLineMoves.
