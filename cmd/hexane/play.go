@@ -8,6 +8,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
+	"hexane/internal/terminal"
 )
 
 type playFlags struct {
@@ -27,7 +28,7 @@ func newPlayCommand() *cobra.Command {
 		Long: `Play a game against the engine in the terminal, from the empty board or from
 the end of RECORD: a file, a link or a move list. At the prompt:
 
-` + playHelp(),
+` + terminal.GameHelp(),
 		Example: `  hexane play --size 9 --level 3
   hexane play --colour white --swap --move-time 1s
   hexane play --handicap 2 --save game.sgf
@@ -64,18 +65,21 @@ func (f *playFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	t := &table{game: game.New(start, settings), out: cmd.OutOrStdout(), handicap: f.handicap, inputs: args, log: log}
-	defer t.game.Rest()
 	colour := start.ToPlay()
 	if f.colour != "" {
 		if colour, err = board.ParseColour(f.colour); err != nil {
 			return usagef("--colour: %w", err)
 		}
 	}
-	t.began = t.game.ColourOf(colour) // a trade of colours is its own inverse
-	err = t.run(cmd.Context(), os.Stdin)
-	if f.save != "" && t.game.Position().Moves() > 0 {
-		return errors.Join(err, t.save(f.save))
+	played := game.New(start, settings)
+	defer played.Rest()
+	shown := terminal.NewGame(played, cmd.OutOrStdout(), terminal.GameOptions{
+		Colour: colour, Handicap: f.handicap, Log: log,
+		CheckSave: func(name string) error { return checkOutputs(args, name) },
+	})
+	err = shown.Run(cmd.Context(), os.Stdin)
+	if f.save != "" && played.Position().Moves() > 0 {
+		return errors.Join(err, shown.Save(f.save))
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package main
+package terminal
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/terminal"
 	"hexane/search"
 )
 
@@ -23,27 +22,27 @@ func goalsOf(rules board.Rules) string {
 	return "Black (X) joins top to bottom, and White (O) left to right."
 }
 
-func (t *table) introduce() {
-	pos := t.game.Position()
-	t.say("%s, level %s. Type a cell to play there, or 'help'.", pos.Shape(), t.game.Settings().Search.Level)
-	t.say("%s", goalsOf(pos.Shape().Rules()))
+func (g *Game) introduce() {
+	pos := g.game.Position()
+	g.say("%s, level %s. Type a cell to play there, or 'help'.", pos.Shape(), g.game.Settings().Search.Level)
+	g.say("%s", goalsOf(pos.Shape().Rules()))
 	if pos.InContract() {
-		t.say("First both players place black stones off the border, until one passes and so becomes Black.")
+		g.say("First both players place black stones off the border, until one passes and so becomes Black.")
 	} else {
-		t.say("You are %s.", t.colour())
+		g.say("You are %s.", g.colour())
 	}
-	t.show()
+	g.show()
 }
 
 // show draws the board, and says what the last move has changed.
-func (t *table) show() {
-	pos := t.game.Position()
-	t.say("\n%s\n", terminal.For(t.out).Draw(pos, nil))
+func (g *Game) show() {
+	pos := g.game.Position()
+	g.say("\n%s\n", For(g.out).Draw(pos, nil))
 	_, last := pos.Last()
-	switch winner := t.game.Winner(); {
+	switch winner := g.game.Winner(); {
 	case winner != board.None:
 		who, how := "hexane wins", "by resignation"
-		if winner == t.colour() {
+		if winner == g.colour() {
 			who = "You win"
 		}
 		if chain := pos.Chain(); chain != nil {
@@ -53,34 +52,34 @@ func (t *table) show() {
 			}
 			how = fmt.Sprintf("by the %s chain %s", pos.At(chain[0]), strings.Join(names, " "))
 		}
-		t.say("%s as %s, %s.", who, winner, how)
-		t.suggestLevel(winner == t.colour())
+		g.say("%s as %s, %s.", who, winner, how)
+		g.suggestLevel(winner == g.colour())
 	case last.IsSwap() || last == board.Pass:
-		t.say("You are %s.", t.colour())
+		g.say("You are %s.", g.colour())
 	}
 }
 
 // suggestLevel points a step up the ladder after a win, and a step down after a loss.
-func (t *table) suggestLevel(won bool) {
+func (g *Game) suggestLevel(won bool) {
 	ladder := search.Ladder()
-	switch at := slices.Index(ladder, t.game.Settings().Search.Level); {
+	switch at := slices.Index(ladder, g.game.Settings().Search.Level); {
 	case won && at >= 0:
-		t.say("For a harder game, type 'level %s' and then 'new'.", append(ladder, search.Max)[at+1])
+		g.say("For a harder game, type 'level %s' and then 'new'.", append(ladder, search.Max)[at+1])
 	case !won && at > 0:
-		t.say("For an easier game, type 'level %s' and then 'new'.", ladder[at-1])
+		g.say("For an easier game, type 'level %s' and then 'new'.", ladder[at-1])
 	}
 }
 
-func (t *table) prompt() string {
-	switch pos := t.game.Position(); {
-	case t.game.Winner() != board.None:
+func (g *Game) prompt() string {
+	switch pos := g.game.Position(); {
+	case g.game.Winner() != board.None:
 		return "undo, save, new or quit> "
 	case pos.InContract():
 		return "a black stone, or pass> "
-	case pos.Moves() < t.handicap:
-		return fmt.Sprintf("handicap stone %d of %d> ", pos.Moves()+1, t.handicap)
-	case t.game.CanSwap():
-		return fmt.Sprintf("%s, or swap> ", t.colour())
+	case pos.Moves() < g.options.Handicap:
+		return fmt.Sprintf("handicap stone %d of %d> ", pos.Moves()+1, g.options.Handicap)
+	case g.game.CanSwap():
+		return fmt.Sprintf("%s, or swap> ", g.colour())
 	}
-	return fmt.Sprintf("%s> ", t.colour())
+	return fmt.Sprintf("%s> ", g.colour())
 }

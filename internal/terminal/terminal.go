@@ -1,4 +1,5 @@
-// Package terminal draws boards for a terminal, in colour where there is any.
+// Package terminal draws boards for a terminal, in colour where there is any,
+// and plays a game there.
 package terminal
 
 import (
