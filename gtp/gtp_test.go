@@ -13,8 +13,8 @@ import (
 	"unicode/utf16"
 
 	"hexane/internal/mcts/tuning"
-	"hexane/internal/record"
 	"hexane/internal/testutil/slow"
+	"hexane/record"
 )
 
 // serve runs a whole session and returns its output.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
 	"hexane/record"
 )

@@ -1,129 +1,248 @@
-// Package record reads games of Hex and its relatives in the formats that
-// players exchange, and writes them as SGF, links and move lists.
-//
-// It reads SGF, Little Golem's files, links from HexWorld, PlayHex and trmph,
-// the address of hexane's page, and plain move lists, and tells them apart by
-// content. It fetches nothing. docs/records.md has the formats and the limits.
+// Package record reads and writes game records: SGF, Little Golem's variant
+// of it, links to boards on the web, the address of hexane's own page, and
+// plain move lists. The public package record shows a small part of it.
 package record
 
 import (
-	"io"
-	"iter"
+	"fmt"
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/record"
 )
 
-// Options say what a plain move list cannot. The other formats ignore them.
-type Options struct {
-	// Game and Size are as for [board.ParseShape]. The game is Hex if empty.
-	// With no Size, a Hex board is 11 or the largest coordinate, whichever is
-	// greater, and the other games have their usual size.
-	Game, Size string
-	// Wrapped makes [Games] read all the lines of a list as one game.
-	Wrapped bool
-	// RowsFromBottom reads an Atoll list from Abstract Play, which counts the
-	// cells of each column upwards.
-	RowsFromBottom bool
+// Record is one game. The readers return only records whose every variation
+// can be played.
+type Record struct {
+	// Shape is the board at the start.
+	Shape *board.Shape
+	// Root holds the game's properties and any first set-up, but no move.
+	Root *Node
+	// SizeAssumed is set for a move list whose size nobody gave.
+	SizeAssumed bool
+	// Ahead holds a link's moves after its cursor, which follow the main line.
+	Ahead []*Node
+	// Warnings say what the reader left out or doubts, each in one printable
+	// line. Whatever shows the game to a user shows these too.
+	Warnings []string
 }
 
-func (o Options) internal() record.Options {
-	return record.Options{Game: o.Game, Size: o.Size, Wrapped: o.Wrapped, RowsFromBottom: o.RowsFromBottom}
+// Node is one step of a game: set-up, then a move, then a change of turn, each
+// of them optional.
+type Node struct {
+	Setup []Stone
+	// Colour made Move, or is None if the node has no move. During a contract
+	// it names the player, as in [board.Position.ToPlay].
+	Colour board.Colour
+	Move   board.Move
+	// Forfeit marks a Resign that was a loss on time or by default.
+	Forfeit bool
+	ToPlay  board.Colour
+	// Properties are all the other SGF properties, such as C, PB and RE.
+	Properties []Property
+	// Children are the variations that follow, the main line first.
+	Children []*Node
 }
 
-// Game is one game, with any variations and comments that its record had.
-// Make one with [Read], [Games] or [FromPosition].
-type Game struct {
-	record *record.Record
-	end    board.Position
+// Stone is one cell of set-up. None empties the cell.
+type Stone struct {
+	Cell   board.Move
+	Colour board.Colour
 }
 
-func newGame(r *record.Record, err error) (*Game, error) {
-	if err != nil {
-		return nil, err
+// Property is an SGF property with its values unescaped.
+type Property struct {
+	Name   string
+	Values []string
+}
+
+// New returns a game with no moves.
+func New(shape *board.Shape) *Record { return &Record{Shape: shape, Root: &Node{}} }
+
+// FromPosition returns the game that led to a position, with its set-up.
+func FromPosition(pos board.Position) *Record {
+	history := []board.Position{pos}
+	for pos.Undo() == nil {
+		history = append(history, pos)
 	}
-	end, err := r.ToAnalyse()
-	if err != nil {
-		return nil, err
-	}
-	return &Game{r, end}, nil
-}
-
-// Read returns the first game in the input, with a warning if there are more.
-// A move list is one game, however many lines it takes.
-func Read(in io.Reader, options Options) (*Game, error) {
-	data, err := record.ReadAll(in)
-	if err != nil {
-		return nil, err
-	}
-	return newGame(record.Parse(data, options.internal()))
-}
-
-// Games reads the whole input and yields each game in it. A faulty game yields
-// an error, and the games after it still follow. There is always at least one
-// game or error.
-func Games(in io.Reader, options Options) iter.Seq2[*Game, error] {
-	return func(yield func(*Game, error) bool) {
-		data, err := record.ReadAll(in)
-		if err != nil {
-			yield(nil, err)
-			return
+	slices.Reverse(history)
+	r := New(pos.Shape())
+	node, replay := r.Root, board.New(r.Shape)
+	for i, want := range history {
+		if i > 0 {
+			node = node.Add(want.Last())
+			_ = replay.Play(node.Colour, node.Move) // it was legal on these same stones
 		}
-		for r, err := range record.Games(data, options.internal()) {
-			if !yield(newGame(r, err)) {
-				return
+		if setup := difference(replay, want); len(setup) > 0 || replay.ToPlay() != want.ToPlay() {
+			if i > 0 {
+				node = node.Add(board.None, board.NoMove)
 			}
+			node.Setup, node.ToPlay = setup, want.ToPlay()
+		}
+		replay = want
+	}
+	return r
+}
+
+func difference(from, to board.Position) []Stone {
+	if from.Hash() == to.Hash() {
+		return nil
+	}
+	var setup []Stone
+	for cell := range board.Move(to.Shape().Cells()) {
+		if from.At(cell) != to.At(cell) {
+			setup = append(setup, Stone{cell, to.At(cell)})
+			_ = from.Set(cell, to.At(cell))
 		}
 	}
-}
-
-// FromPosition returns the game that led to a position, with its set-up. It
-// fails if the game is too long to be read back.
-func FromPosition(pos board.Position) (*Game, error) {
-	if pos.Moves() > record.MaxMoves {
-		return nil, record.ErrTooLong
+	if from.InContract() && !to.InContract() { // ended by a stone that has since been removed
+		setup = append(setup, Stone{0, board.White}, Stone{0, to.At(0)})
 	}
-	return &Game{record.FromPosition(pos), pos}, nil
+	return setup
 }
 
-// Position returns the position at the end of the main line, or at a link's
-// cursor. Its Undo walks back through the game. A resignation at the end leaves
-// the turn where it was.
-func (g *Game) Position() board.Position { return g.end }
-
-// Players returns the names in the record, SGF's PB and PW. They are the
-// file's own text, which may hold any character.
-func (g *Game) Players() (black, white string) {
-	return g.record.Root.Get("PB"), g.record.Root.Get("PW")
+// Add appends a move as the node's last variation and returns its node.
+func (n *Node) Add(c board.Colour, m board.Move) *Node {
+	child := &Node{Colour: c, Move: m}
+	n.Children = append(n.Children, child)
+	return child
 }
 
-// SetPlayers sets the names that [Game.SGF] writes. An empty name is left out.
-func (g *Game) SetPlayers(black, white string) {
-	for _, player := range [][2]string{{"PB", black}, {"PW", white}} {
-		if property, name := player[0], player[1]; name == "" {
-			g.record.Root.Set(property)
-		} else {
-			g.record.Root.Set(property, name)
+// HasMove reports whether the node holds a move.
+func (n *Node) HasMove() bool { return n.Colour != board.None }
+
+// next returns the node's main variation, or nil.
+func (n *Node) next() *Node {
+	if len(n.Children) == 0 {
+		return nil
+	}
+	return n.Children[0]
+}
+
+// Get returns a property's first value, or "".
+func (n *Node) Get(name string) string {
+	for _, p := range n.Properties {
+		if p.Name == name && len(p.Values) > 0 {
+			return p.Values[0]
 		}
 	}
+	return ""
 }
 
-// Warnings say what the reader left out or doubts, such as a variation with an
-// illegal move. Each is one printable line, meant for the user.
-func (g *Game) Warnings() []string { return slices.Clone(g.record.Warnings) }
+// Set replaces a property, or removes it if there are no values.
+func (n *Node) Set(name string, values ...string) {
+	n.Properties = slices.DeleteFunc(n.Properties, func(p Property) bool { return p.Name == name })
+	if len(values) > 0 {
+		n.Properties = append(n.Properties, Property{name, values})
+	}
+}
 
-// SGF returns the whole game in UTF-8, with its variations, comments and
-// unknown properties.
-func (g *Game) SGF() string { return g.record.SGF() }
+// Apply plays the node on a position.
+func (n *Node) Apply(pos *board.Position) error {
+	if err := n.setUp(pos); err != nil {
+		return err
+	}
+	if n.HasMove() {
+		if err := pos.Play(n.Colour, n.Move); err != nil {
+			return moveError(pos, err)
+		}
+	}
+	pos.SetToPlay(n.ToPlay)
+	return nil
+}
 
-// Link returns a link to the main line on hexworld.org. It fails for games
-// other than Hex, and for set-up that no moves and passes can stand for.
-func (g *Game) Link() (string, error) { return g.record.HexWorld() }
+func (n *Node) setUp(pos *board.Position) error {
+	for _, stone := range n.Setup {
+		if err := pos.Set(stone.Cell, stone.Colour); err != nil {
+			return setupError(pos, err)
+		}
+	}
+	return nil
+}
 
-// MoveList returns the main line as "a3 swap-pieces f6". The list does not say
-// which board it is for.
-func (g *Game) MoveList() string {
-	list, _ := g.record.MoveList() // it fails only on an illegal move
-	return list
+func moveError(before *board.Position, err error) error {
+	return fmt.Errorf("move %d: %w", before.Moves()+1, err)
+}
+
+func setupError(before *board.Position, err error) error {
+	return fmt.Errorf("set-up before move %d: %w", before.Moves()+1, err)
+}
+
+// MainLine returns the root and then each first variation.
+func (r *Record) MainLine() []*Node {
+	var line []*Node
+	for n := r.Root; n != nil; n = n.next() {
+		line = append(line, n)
+	}
+	return line
+}
+
+// Step is one move of the main line.
+type Step struct {
+	Node *Node
+	// Before has the mover to play. After is the position just after the move.
+	Before, After board.Position
+}
+
+// Replay plays the main line and returns its moves and its last position. It
+// fails only for a record that was built by hand with an illegal move.
+func (r *Record) Replay() ([]Step, board.Position, error) {
+	var steps []Step
+	pos := board.New(r.Shape)
+	for n := r.Root; n != nil; n = n.next() {
+		if err := n.Apply(&pos); err != nil {
+			return nil, pos, err
+		}
+		if n.HasMove() {
+			before := pos
+			_ = before.Undo()
+			before.SetToPlay(n.Colour)
+			steps = append(steps, Step{n, before, pos})
+		}
+	}
+	return steps, pos, nil
+}
+
+// Position returns the position at the end of the main line. Its Undo walks
+// back through the game.
+func (r *Record) Position() (board.Position, error) {
+	_, pos, err := r.Replay()
+	return pos, err
+}
+
+// ToAnalyse is Position, except that a resignation at the end does not hand the
+// turn over. That would give the winner a free move, and make any game look decided.
+func (r *Record) ToAnalyse() (board.Position, error) {
+	pos, err := r.Position()
+	line := r.MainLine()
+	if _, last := pos.Last(); err == nil && last == board.Resign && line[len(line)-1].ToPlay == board.None {
+		if before := pos; before.Undo() == nil {
+			pos.SetToPlay(before.ToPlay())
+		}
+	}
+	return pos, err
+}
+
+// Cut ends the main line after some moves and the set-up that follows them.
+// It can also reach forward into Ahead.
+func (r *Record) Cut(moves int) error {
+	line := append(r.MainLine(), r.Ahead...)
+	end, count := 0, 0
+	for ; end < len(line) && (count < moves || !line[end].HasMove()); end++ {
+		if line[end].HasMove() {
+			count++
+		}
+	}
+	if count != moves {
+		return fmt.Errorf("cannot stop after move %d: the game has %d", moves, count)
+	}
+	for i, n := range line[:end-1] {
+		if n.next() == nil {
+			n.Children = []*Node{line[i+1]}
+		}
+	}
+	if end < len(line) {
+		r.Root.Set("RE") // the result belongs to the whole game
+	}
+	line[end-1].Children, r.Ahead = nil, nil
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/record"
 	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
 	"hexane/record"

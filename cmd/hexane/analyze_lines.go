@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hexane/internal/record"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
 
 // "analyze - --json" has two kinds of caller. A script pipes in a file, whose

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 type convertCommand struct {

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/report"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
 
 // positionHelp is the paragraph of help on the POSITION and RECORD arguments.

@@ -15,7 +15,6 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis/strategy"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
 	"hexane/internal/terminal"
 	"hexane/record"

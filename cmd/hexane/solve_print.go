@@ -10,8 +10,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
 	"hexane/internal/terminal"
+	"hexane/record"
 )
 
 func (c *solveCommand) print(out io.Writer, game inputGame, result dfpn.Result) error {

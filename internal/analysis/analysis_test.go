@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/testutil/brute"
+	"hexane/record"
 	"hexane/search"
 )
 

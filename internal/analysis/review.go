@@ -9,9 +9,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
 	"hexane/internal/support/deadline"
 	"hexane/internal/support/memory"
+	"hexane/record"
 	"hexane/search"
 	"hexane/solve"
 )

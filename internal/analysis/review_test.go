@@ -8,7 +8,7 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/knowledge"
-	"hexane/internal/record"
+	"hexane/record"
 	"hexane/search"
 )
 

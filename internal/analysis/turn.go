@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // value is what is known of a position, for the player to move.

@@ -6,7 +6,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // Verdict is one word on a move.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
 
 // ReadOpenings returns the games in a file, in any format that package record

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 func TestVerdicts(t *testing.T) {

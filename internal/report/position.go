@@ -7,9 +7,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/report/svg"
 	"hexane/internal/terminal"
+	"hexane/record"
 	"hexane/search"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/report/svg"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
 
 // Subject says what a report is about.

@@ -10,9 +10,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/record"
 	"hexane/internal/terminal"
 	"hexane/internal/testutil/slow"
+	"hexane/record"
 	"hexane/search"
 )
 

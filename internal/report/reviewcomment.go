@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // A review's part of an SGF comment runs from commentMark to a seal such as

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 func TestAReviewReplacesOnlyItsOwnText(t *testing.T) {

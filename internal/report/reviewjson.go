@@ -1,8 +1,8 @@
 package report
 
 import (
-	"hexane/internal/record"
 	"hexane/internal/support/plaintext"
+	"hexane/record"
 )
 
 type moveJSON struct {

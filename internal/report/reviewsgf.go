@@ -6,7 +6,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // SGF annotates the record, in place, and returns it: the findings at the root,

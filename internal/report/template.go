@@ -7,9 +7,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/template"
-	"hexane/internal/record"
 	"hexane/internal/report/svg"
 	"hexane/internal/terminal"
+	"hexane/record"
 )
 
 // Template is the study of one edge template.

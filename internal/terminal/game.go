@@ -12,7 +12,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
-	"hexane/internal/record"
 	"hexane/internal/support/atomicfile"
 	"hexane/internal/support/plaintext"
 	"hexane/record"

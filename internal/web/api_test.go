@@ -14,7 +14,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
-	"hexane/internal/record"
+	"hexane/record"
 	"hexane/search"
 )
 

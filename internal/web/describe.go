@@ -6,7 +6,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/game"
-	"hexane/internal/record"
 	"hexane/internal/support/version"
 	"hexane/record"
 	"hexane/search"

@@ -11,7 +11,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/record"
 	"hexane/internal/support/deadline"
 	"hexane/record"
 )

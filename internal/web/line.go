@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // mostSteps bounds a game with all its variations, which must fit in an address.

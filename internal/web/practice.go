@@ -7,7 +7,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/practice"
-	"hexane/internal/record"
 	"hexane/record"
 	"hexane/search"
 )

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"hexane/board"
-	"hexane/internal/record"
 	"hexane/internal/support/plaintext"
 	"hexane/record"
 )

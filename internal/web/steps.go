@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"hexane/board"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // boardRequest names a board in a request.

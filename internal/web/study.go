@@ -9,7 +9,6 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/game"
-	"hexane/internal/record"
 	"hexane/internal/report"
 	"hexane/record"
 	"hexane/search"

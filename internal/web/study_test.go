@@ -10,8 +10,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/record"
 	"hexane/internal/report"
+	"hexane/record"
 	"hexane/search"
 	"hexane/solve"
 )

@@ -15,7 +15,7 @@ import (
 	"hexane/internal/dfpn"
 	"hexane/internal/knowledge"
 	"hexane/internal/nn"
-	"hexane/internal/record"
+	"hexane/record"
 	"hexane/search"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
 	"hexane/internal/testutil/brute"
 	"hexane/internal/testutil/treetest"
+	"hexane/record"
 )
 
 func parse(t *testing.T, pos board.Position, name string) board.Move {

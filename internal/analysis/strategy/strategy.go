@@ -9,7 +9,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // Limits bound the variations, by the moves in any one and the moves in all.

@@ -8,8 +8,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
-	"hexane/internal/record"
 	"hexane/internal/testutil/brute"
+	"hexane/record"
 )
 
 // checker follows a strategy as a doubting reader would, with brute force at hand.

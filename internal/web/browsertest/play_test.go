@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"hexane/board"
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 // wantEnding checks the page's verdict against the moves in its address.

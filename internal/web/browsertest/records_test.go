@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"hexane/internal/record"
+	"hexane/record"
 )
 
 var samples = flag.String("records", "", "a pattern of more record files for TestRecordsComeBackWhole")
