@@ -99,8 +99,8 @@ func (p Position) CanSwap() bool {
 }
 
 // Play makes a move for either colour, whoever's turn it is, even after the
-// game has ended. Pass and Resign are always accepted. On an error the
-// position is unchanged.
+// game has ended. Pass and Resign are always accepted, and Resign leaves the
+// turn where it was. On an error the position is unchanged.
 func (p *Position) Play(c Colour, m Move) error {
 	if c != Black && c != White {
 		return errors.New("only black or white can move")
@@ -113,7 +113,10 @@ func (p *Position) Play(c Colour, m Move) error {
 		err = next.swap(m)
 	case m == Pass && p.contract:
 		next.contract, next.traded, next.toPlay = false, c == White, White
-	case m == Pass, m == Resign:
+	case m == Pass:
+	case m == Resign:
+		// A free move for the winner would make any resigned game look decided.
+		next.toPlay = p.toPlay
 	default:
 		err = next.place(c, m)
 	}

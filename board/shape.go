@@ -160,6 +160,16 @@ func (s *Shape) Name(m Move) string {
 	return "none"
 }
 
+// Names returns the name of each move. It is never nil, so JSON shows an empty
+// list as [].
+func (s *Shape) Names(moves []Move) []string {
+	names := make([]string, len(moves))
+	for i, move := range moves {
+		names[i] = s.Name(move)
+	}
+	return names
+}
+
 // ParseMove reads what [Shape.Name] writes, in any case.
 func (s *Shape) ParseMove(text string) (Move, error) {
 	name := strings.ToLower(text)

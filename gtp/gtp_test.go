@@ -285,6 +285,14 @@ func TestHexGuiRunAnalysis(t *testing.T) {
 	c.match(c.ok("boardsize 4 4", button, "dfpn-solve-state black"), "black")
 }
 
+func TestAResignationDoesNotPassTheTurn(t *testing.T) {
+	for _, resigner := range []string{"b", "w"} {
+		c, path := connect(t, quick), filepath.Join(t.TempDir(), "resigned.sgf")
+		c.match(c.ok("boardsize 5 5", "play "+resigner+" resign", "dfpn-solve-state"), "black")
+		c.match(c.ok("printsgf "+path, "clear_board", "loadsgf "+path, "dfpn-solve-state"), "black")
+	}
+}
+
 func TestAGameTooLongToLoadIsNotSaved(t *testing.T) {
 	c, path := connect(t, quick), filepath.Join(t.TempDir(), "long.sgf")
 	c.ok("play-game"+strings.Repeat(" pass", record.MaxMoves), "printsgf "+path, "loadsgf "+path, "play b a1")

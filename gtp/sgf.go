@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"hexane/internal/support/atomicfile"
 	"hexane/record"
@@ -22,18 +23,18 @@ func (s *session) loadSGF(req request) (string, error) {
 	}
 	// A bare move list is taken to be for the present board.
 	shape := s.game.Start().Shape()
-	r, err := record.ParseFile(req.args[0], record.Options{Game: shape.Game(), Size: shape.Size()})
+	r, err := record.ReadFile(req.args[0], record.Options{Game: shape.Game(), Size: shape.Size()})
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	pos, err := r.ToAnalyse()
+	pos := r.Position()
 	for err == nil && pos.Moves() > moves {
 		err = pos.Undo()
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	for _, warning := range r.Warnings {
+	for _, warning := range r.Warnings() {
 		s.log.Warn().Str("file", req.args[0]).Msg(warning)
 	}
 	s.reset(pos)
@@ -47,8 +48,8 @@ func (s *session) printSGF(req request) (string, error) {
 		return "", err
 	}
 	text := r.SGF()
-	// play has no limit on the length of a game, and records have.
-	if _, err := record.Parse([]byte(text), record.Options{}); err != nil {
+	// A record has more limits than its length, and what is saved must load.
+	if _, err := record.Read(strings.NewReader(text), record.Options{}); err != nil {
 		return "", fmt.Errorf("cannot save the game: %w", err)
 	}
 	if len(req.args) == 0 || req.args[0] == "-" {
@@ -59,12 +60,15 @@ func (s *session) printSGF(req request) (string, error) {
 
 // record returns the present game. One that was loaded keeps all that its file
 // said, up to the move where the two part.
-func (s *session) record() (*record.Record, error) {
-	played := record.FromPosition(s.game.Position())
+func (s *session) record() (*record.Game, error) {
+	played, err := record.FromPosition(s.game.Position())
+	if err != nil {
+		return nil, fmt.Errorf("cannot save the game: %w", err)
+	}
 	if s.loaded == "" {
 		return played, nil
 	}
-	r, err := record.Parse([]byte(s.loaded), record.Options{})
+	r, err := record.Read(strings.NewReader(s.loaded), record.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +88,6 @@ func (s *session) record() (*record.Record, error) {
 	return r, err
 }
 
-func moveNodes(r *record.Record) []*record.Node {
+func moveNodes(r *record.Game) []*record.Node {
 	return slices.DeleteFunc(r.MainLine(), func(n *record.Node) bool { return !n.HasMove() })
 }

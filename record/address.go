@@ -25,7 +25,7 @@ func (l link) isAddress() bool { return addressField().MatchString(l.game) }
 
 // readAddress reads what the page keeps after its "#". The line to the step that
 // the page shows becomes the main line.
-func readAddress(text string) (*Record, error) {
+func readAddress(text string) (*Game, error) {
 	// A link in brackets, as in Markdown, brings the closing one along.
 	if strings.Count(text, ")") > strings.Count(text, "(") {
 		text = strings.TrimSuffix(text, ")")
@@ -84,7 +84,7 @@ func (v *visit) promote() {
 
 // growSteps adds "f6,e7(d5,d6),c3" to an empty record: each alternative to a
 // step follows it in brackets. It returns the root and the steps as written.
-func growSteps(r *Record, text string) ([]*visit, error) {
+func growSteps(r *Game, text string) ([]*visit, error) {
 	const mostSteps = 10_000 // as in the page
 	at := &visit{node: r.Root, pos: board.New(r.Shape)}
 	written, open := []*visit{at}, []*visit{}

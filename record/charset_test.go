@@ -40,12 +40,12 @@ func TestNamesAreReadInTheirCharset(t *testing.T) {
 		{game("CA[ISO-8859-1]PB[Zoë]"), "ZoÃ«", "seems to be saved in UTF-8"},
 		{"(;FF[4]EV[hex.ld.DEFAULT]PB[Zo\xeb]PW[\xe9\\]SZ[5];W[aa];B[bb];W[cc])", "Zoë", ""},
 	} {
-		r, err := Parse([]byte(c.text), Options{})
+		r, err := parse([]byte(c.text), Options{})
 		if got := describe(r, err); got != "hex 5 / a1 c3 / b2 / white" {
 			t.Errorf("%.80q: got %s", c.text, got)
 			continue
 		}
-		warnings := strings.Join(r.Warnings, "\n")
+		warnings := strings.Join(r.warnings, "\n")
 		if r.Root.Get("PB") != c.name || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%.80q: got %q with warnings %q", c.text, r.Root.Get("PB"), warnings)
 		}
@@ -56,11 +56,11 @@ func TestEachGameHasItsOwnCharset(t *testing.T) {
 	text := "(;GM[11]CA[Shift_JIS]SZ[5];B[a1]C[" + sjisNou + "];W[b2];B[c3])\n(;CA[GBK]GM[11];B[a1]C[" + gbkName + "])\n" +
 		"(;GM[11];B[a1]C[é])\n(;GM[11];B[a1]C[\xe9])"
 	var got []string
-	for r, err := range Games([]byte(text), Options{}) {
+	for r, err := range gamesIn([]byte(text), Options{}) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		list, _ := r.MoveList()
+		list := r.MoveList()
 		got = append(got, list+" "+r.Root.next().Get("C"))
 	}
 	if want := []string{"a1 b2 c3 能", "a1 小明", "a1 é", "a1 é"}; !slices.Equal(got, want) {
@@ -70,7 +70,7 @@ func TestEachGameHasItsOwnCharset(t *testing.T) {
 
 func TestTextThatHidesItsEndIsRefused(t *testing.T) {
 	for _, root := range []string{"C[" + sjisNou + "]", "C[" + sjisNou + `\\]`, "CA[UTF-8]C[" + sjisNou + "]", "CA[Shift_JIS]C[\xe9]"} {
-		if got := describe(Parse([]byte("(;GM[11]"+root+";B[a1];W[b2])"), Options{})); !strings.Contains(got, "CA must name the charset") {
+		if got := describe(parse([]byte("(;GM[11]"+root+";B[a1];W[b2])"), Options{})); !strings.Contains(got, "CA must name the charset") {
 			t.Errorf("%q: got %s", root, got)
 		}
 	}
@@ -90,7 +90,7 @@ func TestNoBytesOfTextChangeThePosition(t *testing.T) {
 				"(;GM[11]%sSZ[5]C[%s]\nAB[a1]PL[W];W[b2])", "(;GM[11]%sSZ[5];B[a1]C[%s](;W[b2])(;W[c3]))",
 			} {
 				sgf := mark + fmt.Sprintf(form, label, value)
-				if r, err := Parse([]byte(sgf), Options{}); err == nil && describe(r, nil) != "hex 5 / a1 / b2 / black" {
+				if r, err := parse([]byte(sgf), Options{}); err == nil && describe(r, nil) != "hex 5 / a1 / b2 / black" {
 					t.Fatalf("%q reads as %s", sgf, describe(r, nil))
 				}
 			}

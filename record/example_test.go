@@ -53,6 +53,33 @@ a1 b2 a1
 	// warning: a variation from move 2 is left out: move 2: cell c3 is occupied
 }
 
+// A game's main line, with its comments and variations, and its result.
+func ExampleGame_MainLine() {
+	const file = "(;GM[11]SZ[5]RE[B+Resign];B[c3]C[The centre.](;W[c2];B[b2];W[resign])(;W[b4]C[Longer.]))"
+	game, err := record.Read(strings.NewReader(file), record.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, node := range game.MainLine() {
+		if node.HasMove() {
+			fmt.Printf("%s %s %q\n", node.Colour, game.Shape.Name(node.Move), node.Comment())
+		}
+		for i, child := range node.Children {
+			if i > 0 { // the first is the main line
+				fmt.Printf("  or %s %q\n", game.Shape.Name(child.Move), child.Comment())
+			}
+		}
+	}
+	fmt.Println(game.Result(), game.Winner())
+	// Output:
+	// black c3 "The centre."
+	//   or b4 "Longer."
+	// white c2 ""
+	// black b2 ""
+	// white resign ""
+	// B+Resign black
+}
+
 // A game that a program has played is saved as SGF.
 func ExampleFromPosition() {
 	shape, _ := board.ParseShape("hex", "5")

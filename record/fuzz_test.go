@@ -18,7 +18,7 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		options := Options{Game: []string{"", "rectangle", "atoll", "unlur"}[choice%4], Wrapped: choice&4 != 0}
 		count := 0
-		for r, err := range Games([]byte(prefix+text), options) {
+		for r, err := range gamesIn([]byte(prefix+text), options) {
 			count++
 			if err != nil {
 				if plaintext.Line(err.Error()) != err.Error() {
@@ -26,15 +26,15 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 				}
 				continue
 			}
-			if warnings := strings.Join(r.Warnings, ""); plaintext.Line(warnings) != warnings {
+			if warnings := strings.Join(r.warnings, ""); plaintext.Line(warnings) != warnings {
 				t.Fatalf("unprintable warnings %q", warnings)
 			}
 			want := describe(r, nil)
-			if got := describe(Parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {
+			if got := describe(parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {
 				t.Fatalf("%s became %s by way of %s", want, got, r.SGF())
 			}
-			if link, err := r.HexWorld(); err == nil {
-				if got := describe(Parse([]byte(link), Options{})); got != want {
+			if link, err := r.Link(); err == nil {
+				if got := describe(parse([]byte(link), Options{})); got != want {
 					t.Fatalf("%s became %s by way of %s", want, got, link)
 				}
 			}

@@ -147,7 +147,7 @@ func (l *lineReader) extend(line string) {
 	if len(l.list) > maxLines {
 		_, err := readList(l.list, l.options)
 		if err == nil {
-			err = ErrTooLong
+			err = errTooLong
 		}
 		l.giveUp(err)
 	}

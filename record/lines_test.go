@@ -13,13 +13,13 @@ import (
 
 // listAll gives each game's moves or its error, and all the warnings.
 func listAll(text string, options Options) (games []string, warnings string) {
-	for r, err := range Games([]byte(text), options) {
+	for r, err := range gamesIn([]byte(text), options) {
 		if err != nil {
 			games = append(games, "error")
 			continue
 		}
-		list, _ := r.MoveList()
-		games, warnings = append(games, list), warnings+strings.Join(r.Warnings, "\n")
+		list := r.MoveList()
+		games, warnings = append(games, list), warnings+strings.Join(r.warnings, "\n")
 	}
 	return games, warnings
 }
@@ -50,8 +50,8 @@ func TestNoGameOfAFileIsLost(t *testing.T) {
 			t.Errorf("%q: got %q with warnings %q", c.text, games, warnings)
 		}
 	}
-	if r, _ := Parse([]byte(sgf+sgf), Options{}); len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "only the first") {
-		t.Errorf("the second game went unmentioned: %q", r.Warnings)
+	if r, _ := parse([]byte(sgf+sgf), Options{}); len(r.warnings) != 1 || !strings.Contains(r.warnings[0], "only the first") {
+		t.Errorf("the second game went unmentioned: %q", r.warnings)
 	}
 }
 
@@ -83,7 +83,7 @@ func TestLinksWithASwap(t *testing.T) {
 }
 
 func TestAddressKeepsNamesAndVariations(t *testing.T) {
-	r, err := Parse([]byte("http://127.0.0.1:4390/#v=1&size=9&red=Zo%C3%AB%20%26%20a+b&blue=x&moves=e5,d6(f4,g2(g3)),c6"), Options{})
+	r, err := parse([]byte("http://127.0.0.1:4390/#v=1&size=9&red=Zo%C3%AB%20%26%20a+b&blue=x&moves=e5,d6(f4,g2(g3)),c6"), Options{})
 	if want := "PB[Zoë & a+b]PW[x];B[e5](;W[d6];B[c6])(;W[f4](;B[g2])(;B[g3])))"; err != nil ||
 		!strings.HasSuffix(strings.ReplaceAll(r.SGF(), "\n", ""), want) {
 		t.Errorf("got %+v, %v", r, err)
@@ -91,17 +91,17 @@ func TestAddressKeepsNamesAndVariations(t *testing.T) {
 }
 
 func TestAddressBecomesALinkAsFarAsOneCanGo(t *testing.T) {
-	r, err := Parse([]byte("#size=9&at=2&moves=note,e5,note,d6,w:c6,a1"), Options{})
+	r, err := parse([]byte("#size=9&at=2&moves=note,e5,note,d6,w:c6,a1"), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if link, err := r.HexWorld(); link != "https://hexworld.org/board/#9c1,e5,d6" {
+	if link, err := r.Link(); link != "https://hexworld.org/board/#9c1,e5,d6" {
 		t.Errorf("got %s, %v", link, err)
 	}
 }
 
 func TestAnIllegalMoveCostsItsVariation(t *testing.T) {
-	r, err := Parse([]byte("(;GM[11];B[a1](;W[b1];B[b2])(;W[c1];B[a1])(;W[d1](;B[l1])(;B[d2])))"), Options{})
+	r, err := parse([]byte("(;GM[11];B[a1](;W[b1];B[b2])(;W[c1];B[a1])(;W[d1](;B[l1])(;B[d2])))"), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,11 +109,11 @@ func TestAnIllegalMoveCostsItsVariation(t *testing.T) {
 		"a variation from move 2 is left out: move 3: cell a1 is occupied",
 		"a variation from move 3 is left out: move 3: cell l1 is off the board (hex 11)",
 	}
-	if got := strings.ReplaceAll(r.SGF(), "\n", ""); !strings.HasSuffix(got, ";B[a1](;W[b1];B[b2])(;W[d1];B[d2]))") || !slices.Equal(r.Warnings, warnings) {
-		t.Errorf("got %s with warnings %q", got, r.Warnings)
+	if got := strings.ReplaceAll(r.SGF(), "\n", ""); !strings.HasSuffix(got, ";B[a1](;W[b1];B[b2])(;W[d1];B[d2]))") || !slices.Equal(r.warnings, warnings) {
+		t.Errorf("got %s with warnings %q", got, r.warnings)
 	}
-	if r, _ = Parse([]byte("(;GM[11];B[a1](;W[b1])"+strings.Repeat("(;W[a1])", 100)+")"), Options{}); len(r.Warnings) != maxWarnings+1 {
-		t.Errorf("got %d warnings", len(r.Warnings))
+	if r, _ = parse([]byte("(;GM[11];B[a1](;W[b1])"+strings.Repeat("(;W[a1])", 100)+")"), Options{}); len(r.warnings) != maxWarnings+1 {
+		t.Errorf("got %d warnings", len(r.warnings))
 	}
 }
 
@@ -122,12 +122,12 @@ func TestAnIllegalMoveCostsItsVariation(t *testing.T) {
 func TestRowsFromBottomIsTheMirroredBoard(t *testing.T) {
 	shape, _ := board.ParseShape("atoll", "11")
 	rapid.Check(t, func(t *rapid.T) {
-		list := strings.Join(Names(shape, rapid.Permutation(board.New(shape).Legal()).Draw(t, "order")), " ")
-		mirrored, err := Parse([]byte("pl:w "+list), Options{Game: "atoll", RowsFromBottom: true})
+		list := strings.Join(shape.Names(rapid.Permutation(board.New(shape).Legal()).Draw(t, "order")), " ")
+		mirrored, err := parse([]byte("pl:w "+list), Options{Game: "atoll", RowsFromBottom: true})
 		if err != nil {
 			t.Fatal(err)
 		}
-		pos, _ := mirrored.Position()
+		pos := mirrored.Position()
 		if plain := readBack(t, list, shape); plain.Winner() == board.None || pos.Winner() != plain.Winner().Opponent() {
 			t.Fatalf("\n%s\nbecame\n%s", plain, pos)
 		}

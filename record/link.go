@@ -41,7 +41,7 @@ func (l link) readable() bool {
 
 // read takes "size,played,after the cursor". trmph's form is a part of
 // HexWorld's, but for the swap.
-func (l link) read() (*Record, error) {
+func (l link) read() (*Game, error) {
 	if l.isAddress() {
 		return readAddress(l.game)
 	}
@@ -93,16 +93,16 @@ func withTrmphSwap(shape *board.Shape, moves string) string {
 
 // endAt moves what follows a node of the main line into Ahead, which has no
 // room for variations.
-func (r *Record) endAt(cursor *Node) {
+func (g *Game) endAt(cursor *Node) {
 	branched := false
 	for n := cursor; n.next() != nil; {
 		next := n.next()
 		branched = branched || len(n.Children) > 1
-		n.Children, r.Ahead = nil, append(r.Ahead, next)
+		n.Children, g.Ahead = nil, append(g.Ahead, next)
 		n = next
 	}
 	if branched {
-		r.warn("the variations after the move that the link shows are left out")
+		g.warn("the variations after the move that the link shows are left out")
 	}
 }
 

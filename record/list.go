@@ -12,7 +12,7 @@ import (
 var stepCell = lazyRegexp(`[a-z]\d+`)
 
 // readList reads the lines of one game.
-func readList(lines []string, options Options) (*Record, error) {
+func readList(lines []string, options Options) (*Game, error) {
 	steps, err := splitSteps(lines, allNumberings())
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func countFromTop(shape *board.Shape, steps []string) error {
 
 // builder grows a record's main line.
 type builder struct {
-	record *Record
+	record *Game
 	last   *Node
 	pos    board.Position
 	stones int
@@ -115,7 +115,13 @@ func playStep(pos *board.Position, text string, swap board.Move) (*Node, error) 
 	case err != nil:
 		return nil, moveError(pos, err)
 	case node.HasMove() && pos.Moves() >= MaxMoves:
-		return nil, ErrTooLong
+		return nil, errTooLong
 	}
 	return node, node.Apply(pos)
+}
+
+// rowOf returns the number in a cell's name.
+func rowOf(shape *board.Shape, cell board.Move) int {
+	row, _ := strconv.Atoi(shape.Name(cell)[1:])
+	return row
 }

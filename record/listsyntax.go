@@ -179,7 +179,7 @@ func (s *listScanner) word(word string) error {
 
 func (s *listScanner) add(step string) error {
 	if s.moves > MaxMoves || len(s.steps)-s.moves >= MaxMoves {
-		return ErrTooLong
+		return errTooLong
 	}
 	// As in SGF, a player who moves again after a plain swap has swapped sides.
 	if last := len(s.steps) - 1; last >= 0 && s.steps[last] == s.colour+":swap" {

@@ -12,49 +12,47 @@ import (
 // MoveList returns the main line as "a3 swap-pieces f6". The list does not
 // say which board it is for. It has plain moves, which other programs can read,
 // unless only steps of set-up reach the position.
-func (r *Record) MoveList() (string, error) {
-	moves, err := r.alternate(false)
-	if errors.Is(err, errNeedsSetup) {
-		return r.stepList(), nil
-	}
+func (g *Game) MoveList() string {
+	moves, err := g.alternate(false)
 	if err != nil {
-		return "", err
+		return g.stepList()
 	}
 	names := make([]string, len(moves))
 	for i, m := range moves {
 		names[i] = m.name
 	}
-	return strings.Join(names, " "), nil
+	return strings.Join(names, " ")
 }
 
-func (r *Record) stepList() string {
+func (g *Game) stepList() string {
 	var steps []string
-	pos := board.New(r.Shape)
-	for _, n := range r.MainLine() {
+	pos := board.New(g.Shape)
+	for _, n := range g.MainLine() {
 		steps = append(steps, n.Steps(pos)...)
-		_ = n.Apply(&pos) // alternate has played it
+		_ = n.Apply(&pos) // a move that cannot be played is still listed
 	}
 	return strings.Join(steps, " ")
 }
 
-// HexWorld returns a link to the main line on hexworld.org.
-func (r *Record) HexWorld() (string, error) {
-	if r.Shape.Rhombus() != r.Shape {
-		return "", fmt.Errorf("HexWorld shows only Hex, and this game is %s", r.Shape.Game())
+// Link returns a link to the main line on hexworld.org. It fails for games
+// other than Hex, and for set-up that no moves and passes can stand for.
+func (g *Game) Link() (string, error) {
+	if g.Shape.Rhombus() != g.Shape {
+		return "", fmt.Errorf("HexWorld shows only Hex, and this game is %s", g.Shape.Game())
 	}
-	moves, err := r.alternate(true)
+	moves, err := g.alternate(true)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "https://hexworld.org/board/#%sc1,", r.Shape.Size())
+	fmt.Fprintf(&text, "https://hexworld.org/board/#%sc1,", g.Shape.Size())
 	for _, m := range moves {
 		text.WriteString(m.linkCode())
 	}
-	if len(r.Ahead) > 0 {
+	if len(g.Ahead) > 0 {
 		text.WriteByte(',')
-		pos, _ := r.Position()
-		for _, n := range r.Ahead {
+		pos := g.Position()
+		for _, n := range g.Ahead {
 			if len(n.Setup) > 0 || n.HasMove() && n.Move != board.Resign && n.Colour != pos.ToPlay() || n.ToPlay != board.None {
 				break // the page's address can go on in ways that a link cannot
 			}
@@ -85,13 +83,13 @@ var errNeedsSetup = errors.New("a link cannot hold this game's set-up and order 
 
 // alternate turns the main line into moves by each side in turn that reach the
 // same position: set-up stones become moves, and passes fill the gaps.
-func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
-	want, err := r.Position()
+func (g *Game) alternate(resignAnyTime bool) ([]namedMove, error) {
+	_, want, err := g.Replay()
 	if err != nil {
 		return nil, err
 	}
 	var moves []namedMove
-	b := newBuilder(r.Shape)
+	b := newBuilder(g.Shape)
 	play := func(c board.Colour, name string) {
 		if err == nil {
 			moves, err = append(moves, namedMove{c, name}), b.play(c, name)
@@ -105,20 +103,27 @@ func (r *Record) alternate(resignAnyTime bool) ([]namedMove, error) {
 			err = errNeedsSetup
 		}
 	}
-	for _, n := range r.MainLine() {
+	pos := board.New(g.Shape)
+	for _, n := range g.MainLine() {
 		for _, stone := range interleave(n.Setup, b.pos.ToPlay()) {
 			turnTo(stone.Colour)
 			play(stone.Colour, b.pos.Shape().Name(stone.Cell))
 		}
 		if n.HasMove() {
-			if n.Move != board.Resign || !resignAnyTime {
+			switch {
+			case n.Move != board.Resign || n.Colour == pos.ToPlay():
 				turnTo(n.Colour)
+			case resignAnyTime:
+				turnTo(pos.ToPlay())
+			default: // a pass before it would change whose turn it leaves
+				return nil, errNeedsSetup
 			}
 			play(n.Colour, n.moveName(b.pos.Shape()))
 		}
 		if err != nil {
 			return nil, errNeedsSetup
 		}
+		_ = n.Apply(&pos) // Replay has played it
 	}
 	if turnTo(want.ToPlay()); err != nil || b.pos.Hash() != want.Hash() {
 		return nil, errNeedsSetup

@@ -1,13 +1,9 @@
 package record
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"iter"
-	"os"
 	"strings"
 
 	"hexane/internal/support/plaintext"
@@ -21,9 +17,9 @@ const (
 	MaxMoves = 2000
 	// MaxItems bounds the nodes and property values of one SGF game.
 	MaxItems = 200_000
-	// MaxNesting bounds the depth of SGF variations. It leaves room for a
+	// maxNesting bounds the depth of SGF variations. It leaves room for a
 	// variation at every move.
-	MaxNesting = MaxMoves + 2
+	maxNesting = MaxMoves + 2
 	// maxLine bounds a line outside SGF, in bytes.
 	maxLine = 1 << 20
 	// maxLines bounds the lines of one list, and those skipped in a row.
@@ -32,18 +28,17 @@ const (
 	maxWarnings = 10
 )
 
-// ErrTooLong refuses a game of more than [MaxMoves].
-var ErrTooLong = fmt.Errorf("the game is longer than the limit of %d moves", MaxMoves)
-
 var (
+	errTooLong  = fmt.Errorf("the game is longer than the limit of %d moves", MaxMoves)
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxBytes>>20)
 	errNoGame   = errors.New("no game found: the input is empty")
 )
 
 // Options say what a plain move list cannot. The other formats ignore them.
 type Options struct {
-	// Game is "hex" if empty. With no Size, a Hex board is 11 or the largest
-	// coordinate, and the other games have their usual size.
+	// Game and Size are as for [board.ParseShape]. The game is Hex if empty.
+	// With no Size, a Hex board is 11 or the largest coordinate, whichever is
+	// greater, and the other games have their usual size.
 	Game, Size string
 	// Wrapped reads all the lines of a move list as one game.
 	Wrapped bool
@@ -54,11 +49,9 @@ type Options struct {
 	RowsFromBottom bool
 }
 
-// Games yields each game in data, which may mix formats and charsets. A faulty
-// game yields an error, and the games after it still follow. There is always
-// at least one game or error.
-func Games(data []byte, options Options) iter.Seq2[*Record, error] {
-	return func(yield func(*Record, error) bool) {
+// gamesIn is [Games] for input that has been read.
+func gamesIn(data []byte, options Options) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
 		if len(data) > MaxBytes {
 			yield(nil, errTooLarge)
 			return
@@ -87,16 +80,16 @@ func Games(data []byte, options Options) iter.Seq2[*Record, error] {
 // reader passes on the games of one input.
 type reader struct {
 	options Options
-	yield   func(*Record, error) bool
+	yield   func(*Game, error) bool
 	// held is the latest game. It is kept back until the next, since the last
 	// game also carries the warnings about the text below it.
-	held *Record
+	held *Game
 	// warnings wait for the next game.
 	warnings         []string
 	started, stopped bool
 }
 
-func (r *reader) emit(game *Record, err error) {
+func (r *reader) emit(game *Game, err error) {
 	r.started = true
 	if r.release(); err != nil {
 		r.stopped = r.stopped || !r.yield(nil, err)
@@ -153,25 +146,24 @@ func withPlainLineEnds(text string) string {
 }
 
 // warn adds to a game's warnings, and stops when nobody would read on.
-func (r *Record) warn(warnings ...string) {
+func (g *Game) warn(warnings ...string) {
 	for _, warning := range warnings {
-		if len(r.Warnings) == maxWarnings {
+		if len(g.warnings) == maxWarnings {
 			warning = "there are more warnings than these"
 		}
-		if len(r.Warnings) <= maxWarnings {
-			r.Warnings = append(r.Warnings, warning)
+		if len(g.warnings) <= maxWarnings {
+			g.warnings = append(g.warnings, warning)
 		}
 	}
 }
 
-// Parse returns the first game in data, with a warning if there are more. A
-// move list is one game, however many lines it takes.
-func Parse(data []byte, options Options) (*Record, error) {
-	var first *Record
+// parse is [Read] for input that has been read.
+func parse(data []byte, options Options) (*Game, error) {
+	var first *Game
 	options.Wrapped = true
-	for r, err := range Games(data, options) {
+	for r, err := range gamesIn(data, options) {
 		if first != nil {
-			first.Warnings = append(first.Warnings, "the input holds more than one game, and only the first is read")
+			first.warnings = append(first.warnings, "the input holds more than one game, and only the first is read")
 			break
 		}
 		if err != nil {
@@ -180,55 +172,6 @@ func Parse(data []byte, options Options) (*Record, error) {
 		first = r
 	}
 	return first, nil
-}
-
-// ParseFile is [Parse] for a file. Its errors name the file.
-func ParseFile(path string, options Options) (*Record, error) {
-	var r *Record
-	data, err := ReadFile(path)
-	if err == nil {
-		r, err = Parse(data, options)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", plaintext.Short(path, 200), err)
-	}
-	return r, nil
-}
-
-// ReadAll reads up to [MaxBytes], and fails if there is more.
-func ReadAll(in io.Reader) ([]byte, error) {
-	const usual = 1 << 20
-	data, err := io.ReadAll(io.LimitReader(in, usual))
-	if len(data) == usual && err == nil {
-		// Growing by steps would take twice the memory, and untouched room takes none.
-		large := bytes.NewBuffer(append(make([]byte, 0, MaxBytes+1+bytes.MinRead), data...))
-		_, err = large.ReadFrom(io.LimitReader(in, MaxBytes+1-usual))
-		data = large.Bytes()
-	}
-	if len(data) > MaxBytes {
-		return nil, errTooLarge
-	}
-	return data, withoutPath(err)
-}
-
-// ReadFile is [ReadAll] for a file. Its errors leave naming it to the caller.
-func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
-		return nil, errTooLarge
-	}
-	return ReadAll(file)
-}
-
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // quote makes a piece of the input short and printable for an error.

@@ -15,11 +15,11 @@ import (
 )
 
 // describe gives a game's board, stones and turn in one line.
-func describe(r *Record, err error) string {
+func describe(r *Game, err error) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	pos, err := r.Position()
+	_, pos, err := r.Replay()
 	if err != nil {
 		return "unplayable: " + err.Error()
 	}
@@ -35,7 +35,7 @@ func describe(r *Record, err error) string {
 
 func describeAll(text string, options Options) []string {
 	var games []string
-	for r, err := range Games([]byte(text), options) {
+	for r, err := range gamesIn([]byte(text), options) {
 		games = append(games, describe(r, err))
 	}
 	return games
@@ -50,7 +50,7 @@ var goodGames = []struct{ text, want string }{
 	{"(;GM[11]SZ[5]AB[a1][b1]AW[c1];AE[a1]PL[W])", "hex 5 / b1 / c1 / white"},
 	{"(;GM[11]SZ[5]B[a1](;W[b1](;B[c1])(;B[d1]))(;W[e1]))", "hex 5 / a1 c1 / b1 / white"},
 	{"(;GM[11]SZ[1\n3];A\nB[a\n13]\n[b1])", "hex 13 / b1 a13 / / black"},
-	{"(;GM[11]C[see (;B[a1\\]) \\\\];B[b2];W[pass];B[];W[forfeit])", "hex 11 / b2 / / black"},
+	{"(;GM[11]C[see (;B[a1\\]) \\\\];B[b2];W[pass];B[];W[forfeit])", "hex 11 / b2 / / white"},
 	{"(;GM[11];B[b1];W[swap-pieces];B[b1])", "hex 11 / b1 / a2 / white"},
 	{"(;GM[11];B[b1];W[swap-pieces];W[a2])", "hex 11 / b1 / a2 / black"},
 	{"(;GM[11];B[b1];W[swap-sides];B[c1])", "hex 11 / c1 / a2 / white"},
@@ -58,10 +58,10 @@ var goodGames = []struct{ text, want string }{
 	{"(;GM[11];B[b1];W[swap])", "hex 11 / / a2 / black"},
 	{"(;GM[11];B[b1];W[swap-pieces]PL[W];W[c1])", "hex 11 / / c1 a2 / black"},
 	{"(;GM[11]SZ[3:5];B[a5];W[swap];B[d3])", "hex 5x3 / d3 / e1 / white"},
-	{fmt.Sprintf(golem, "a", "b", ";W[am];B[swap];W[bc];B[resign]"), "hex 13 / b3 / m1 / black"},
+	{fmt.Sprintf(golem, "a", "b", ";W[am];B[swap];W[bc];B[resign]"), "hex 13 / b3 / m1 / white"},
 	{fmt.Sprintf(golem, "[x] a]", `b\`, ";W[am]"), "hex 13 / a13 / / white"},
 	{fmt.Sprintf(golem, "a", "b", ""), "hex 13 / / / black"},
-	{fmt.Sprintf(golem, "a", "b", ";W[resign]"), "hex 13 / / / white"},
+	{fmt.Sprintf(golem, "a", "b", ";W[resign]"), "hex 13 / / / black"},
 	{"https://hexworld.org/board/#11c1,a3f6e7,d8", "hex 11 / a3 e7 / f6 / white"},
 	{"<https://hexworld.org/board/#7x5r9mnc2%2Cg5%3Apa1:rb>", "hex 7x5 / a1 g5 / / white"},
 	{"hexworld.org/board/#5", "hex 5 / / / black"},
@@ -70,7 +70,7 @@ var goodGames = []struct{ text, want string }{
 	{"a3,f6, e7,", "hex 11 / a3 e7 / f6 / white"},
 	{"a3f6e17", "hex 17 / a3 e17 / f6 / white"},
 	{"1. a3 2. swap 3.m6", "hex 13 / m6 / c1 / white"},
-	{"1 a3 2 pass 3 f6 resign", "hex 11 / a3 f6 / / black"},
+	{"1 a3 2 pass 3 f6 resign", "hex 11 / a3 f6 / / white"},
 	{"1. a3 2. f6\n3. e7", "hex 11 / a3 e7 / f6 / white"},
 	{"a3 f6,\ne7", "hex 11 / a3 e7 / f6 / white"},
 	{"a3\nf6\ne7", "hex 11 / a3 e7 / f6 / white"},
@@ -133,12 +133,12 @@ func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
 func TestLinkSwapsAndCursor(t *testing.T) {
 	const link = "https://hexworld.org/board/#7x5c1,"
 	for moves, want := range map[string]string{"b1:sa7": "hex 5x7 / a7 / a2 / white", "b1:Sa2": "hex 7x5 / b1 / a2 / black"} {
-		if got := describe(Parse([]byte(link+moves), Options{})); got != want {
+		if got := describe(parse([]byte(link+moves), Options{})); got != want {
 			t.Errorf("%s: got %q, want %q", moves, got, want)
 		}
 	}
-	r, _ := Parse([]byte(link+"a1,b1c1:fw"), Options{})
-	if again, _ := r.HexWorld(); again != link+"a1,b1c1:fw" {
+	r, _ := parse([]byte(link+"a1,b1c1:fw"), Options{})
+	if again, _ := r.Link(); again != link+"a1,b1c1:fw" {
 		t.Errorf("wrote %s", again)
 	}
 	if got := describe(r, r.Cut(2)); got != "hex 7x5 / a1 / b1 / black" {
@@ -151,7 +151,7 @@ func TestLinkSwapsAndCursor(t *testing.T) {
 
 func TestLittleGolemNames(t *testing.T) {
 	for _, name := range []string{`a]b\`, `\`, `]`, `[clan] x`, `<script>`, `a\]b`, `a]SZ[5`, `a]AB[a1`, `];W[bb`, `]CA[GBK]`} {
-		r, err := Parse(fmt.Appendf(nil, golem, name, name, ";W[aa]"), Options{})
+		r, err := parse(fmt.Appendf(nil, golem, name, name, ";W[aa]"), Options{})
 		if err != nil || r.Root.Get("PB") != name || r.Root.Get("PW") != name || describe(r, nil) != "hex 13 / a1 / / white" {
 			t.Errorf("%s: got %+v, %v", name, r, err)
 		}
@@ -216,7 +216,7 @@ var badGames = []struct{ text, want string }{
 
 func TestErrorsNameTheMoveAndTheCause(t *testing.T) {
 	for _, game := range badGames {
-		if _, err := Parse([]byte(game.text), Options{}); err == nil || !strings.Contains(err.Error(), game.want) {
+		if _, err := parse([]byte(game.text), Options{}); err == nil || !strings.Contains(err.Error(), game.want) {
 			t.Errorf("%q: got %v, want %q", game.text, err, game.want)
 		}
 	}
@@ -224,7 +224,7 @@ func TestErrorsNameTheMoveAndTheCause(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for _, text := range []string{
-		strings.Repeat("(;", MaxNesting+1),
+		strings.Repeat("(;", maxNesting+1),
 		"(" + strings.Repeat(";", MaxItems+1) + ")",
 		"(;GM[11]" + strings.Repeat(";B[pass]", MaxMoves+1) + ")",
 		strings.Repeat("pass ", MaxMoves+1),
@@ -237,7 +237,7 @@ func TestLimits(t *testing.T) {
 		"#moves=" + strings.Repeat("pl:w,", 10_001),
 		"(;GM[11]SZ[26]AB" + strings.Repeat("[a1:z26]", 300) + ")",
 	} {
-		if _, err := Parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "the limit of") {
+		if _, err := parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "the limit of") {
 			t.Errorf("%.20q: got %v", text, err)
 		}
 	}
@@ -249,11 +249,11 @@ func TestAHugeListIsRefusedAtTheLimit(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	var errs []error
-	for _, err := range Games(data, Options{}) {
+	for _, err := range gamesIn(data, Options{}) {
 		errs = append(errs, err)
 	}
 	runtime.ReadMemStats(&after)
-	if len(errs) != 1 || !errors.Is(errs[0], ErrTooLong) {
+	if len(errs) != 1 || !errors.Is(errs[0], errTooLong) {
 		t.Errorf("got %v", errs)
 	}
 	if used := after.TotalAlloc - before.TotalAlloc; used > 2*uint64(len(data)) {
@@ -264,7 +264,7 @@ func TestAHugeListIsRefusedAtTheLimit(t *testing.T) {
 func TestReadAllKeepsEveryByte(t *testing.T) {
 	for _, size := range []int{0, 1 << 20, 1<<20 + 1, 3 << 20} {
 		want := bytes.Repeat([]byte("abc"), size)[:size]
-		if got, err := ReadAll(bytes.NewReader(want)); err != nil || !bytes.Equal(got, want) {
+		if got, err := readAll(bytes.NewReader(want)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%d bytes became %d: %v", size, len(got), err)
 		}
 	}

@@ -14,15 +14,15 @@ var markProperties = []string{"LB", "CR", "SQ", "TR", "MA"}
 // Rhombus returns a Rectangle game as a game of Hex on a board padded with
 // black stones, which any Hex program shows rightly. A Hex game is returned
 // as it is.
-func (r *Record) Rhombus() (*Record, error) {
-	from, to := r.Shape, r.Shape.Rhombus()
+func (g *Game) Rhombus() (*Game, error) {
+	from, to := g.Shape, g.Shape.Rhombus()
 	switch to {
 	case nil:
 		return nil, fmt.Errorf("%s cannot be played on a Hex board", from.Game())
 	case from:
-		return r, nil
+		return g, nil
 	}
-	padded := &Record{Shape: to, Root: embed(r.Root, from)}
+	padded := &Game{Shape: to, Root: embed(g.Root, from)}
 	var padding []Stone
 	for cell := range board.Move(to.Cells()) {
 		if !from.Cell(to.Point(cell)).IsCell() {

@@ -32,12 +32,12 @@ var (
 type interpreter struct {
 	// inverted is Little Golem's labelling, in which W is the first player.
 	inverted bool
-	record   *Record
+	record   *Game
 	// stones counts the set-up, which a list of rectangles can make very large.
 	stones int
 }
 
-func interpret(root *Node) (*Record, error) {
+func interpret(root *Node) (*Game, error) {
 	inverted, err := identify(root)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func interpret(root *Node) (*Record, error) {
 		})
 		root.Children = []*Node{move}
 	}
-	in := interpreter{inverted: inverted, record: &Record{Shape: shape, Root: root}}
+	in := interpreter{inverted: inverted, record: &Game{Shape: shape, Root: root}}
 	if err := in.line(root, board.New(shape), true); err != nil {
 		return nil, err
 	}
@@ -249,7 +249,7 @@ func (in *interpreter) move(n *Node, p Property, pos *board.Position) (err error
 	case n.HasMove() || len(p.Values) > 1:
 		return errors.New(`two moves in one node: a ";" is missing`)
 	case pos.Moves() >= MaxMoves:
-		return ErrTooLong
+		return errTooLong
 	}
 	text := token(p.Values[0])
 	if text == "" {

@@ -119,8 +119,8 @@ func (p *sgfParser) count() error {
 
 // tree reads from "(" to its ")".
 func (p *sgfParser) tree(parent *Node, depth int) error {
-	if depth > MaxNesting {
-		return fmt.Errorf("variations are nested deeper than the limit of %d", MaxNesting)
+	if depth > maxNesting {
+		return fmt.Errorf("variations are nested deeper than the limit of %d", maxNesting)
 	}
 	p.rest = p.rest[1:]
 	for root := depth == 1; p.peek() == ';'; root = false {

@@ -12,19 +12,19 @@ import (
 
 // SGF returns the game with its variations and properties, ending in a
 // newline. It has no blank line outside of comments.
-func (r *Record) SGF() string {
+func (g *Game) SGF() string {
 	w := sgfWriter{}
 	w.text.WriteString("(;")
 	w.property("FF", "4")
 	w.property("GM", "11")
 	w.property("CA", "UTF-8")
 	w.property("AP", "hexane:"+version.Number)
-	w.property("SZ", sgfSize(r.Shape))
-	if r.Shape.Rhombus() != r.Shape {
+	w.property("SZ", sgfSize(g.Shape))
+	if g.Shape.Rhombus() != g.Shape {
 		w.property(versionProperty, sgfVersion)
-		w.property(gameProperty, r.Shape.Game()+":"+r.Shape.Size())
+		w.property(gameProperty, g.Shape.Game()+":"+g.Shape.Size())
 	}
-	w.line(r.Root, board.New(r.Shape))
+	w.line(g.Root, board.New(g.Shape))
 	w.text.WriteString(")\n")
 	return w.text.String()
 }

@@ -65,23 +65,31 @@ func sameHistory(a, b board.Position) bool {
 }
 
 func readBack(t *rapid.T, text string, shape *board.Shape) board.Position {
-	r, err := Parse([]byte(text), Options{Game: shape.Game(), Size: shape.Size()})
+	r, err := parse([]byte(text), Options{Game: shape.Game(), Size: shape.Size()})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	pos, _ := r.Position()
-	return pos
+	return r.Position()
+}
+
+func gameTo(t *rapid.T, pos board.Position) *Game {
+	game, err := FromPosition(pos)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
 }
 
 func TestWritingThenReadingGivesTheSameGame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		wild := rapid.Bool().Draw(t, "wild")
 		pos := drawGame(t, wild)
-		r := FromPosition(pos)
+		r := gameTo(t, pos)
 		if got := readBack(t, r.SGF(), r.Shape); !sameHistory(got, pos) || got.ToPlay() != pos.ToPlay() {
 			t.Fatalf("%s reads as\n%s\nnot\n%s", r.SGF(), got, pos)
 		}
-		for i, write := range []func() (string, error){r.MoveList, r.HexWorld} {
+		list := func() (string, error) { return r.MoveList(), nil }
+		for i, write := range []func() (string, error){list, r.Link} {
 			text, err := write()
 			if err != nil && (i == 0 || !wild && r.Shape.Game() == "hex") {
 				t.Fatal(err)
@@ -114,7 +122,7 @@ func TestSGFKeepsVariationsAndText(t *testing.T) {
 		shape, _ := board.ParseShape("hex", "5")
 		r := New(shape)
 		grow(t, r.Root, 0)
-		if again, err := Parse([]byte(r.SGF()), Options{}); err != nil || !reflect.DeepEqual(again, r) {
+		if again, err := parse([]byte(r.SGF()), Options{}); err != nil || !reflect.DeepEqual(again, r) {
 			t.Fatalf("%s: read back differently: %v", r.SGF(), err)
 		}
 	})
@@ -128,7 +136,7 @@ func TestRhombusHasTheSameWinner(t *testing.T) {
 			if _ = pos.Play(pos.ToPlay(), cell); i == 0 {
 				_ = pos.Play(board.White, board.SwapSides)
 			}
-			padded, err := FromPosition(pos).Rhombus()
+			padded, err := gameTo(t, pos).Rhombus()
 			if err != nil || strings.Contains(padded.SGF(), gameProperty) {
 				t.Fatalf("not plain Hex: %v", err)
 			}
@@ -141,23 +149,30 @@ func TestRhombusHasTheSameWinner(t *testing.T) {
 }
 
 func TestRhombusMovesTheMarks(t *testing.T) {
-	r, _ := Parse([]byte("(;GM[11]HXG[rectangle:3x3]TR[a1:b1]LB[a3:x:y][note])"), Options{})
+	r, _ := parse([]byte("(;GM[11]HXG[rectangle:3x3]TR[a1:b1]LB[a3:x:y][note])"), Options{})
 	if padded, err := r.Rhombus(); err != nil || !strings.Contains(padded.SGF(), "TR[a2][b2]LB[a4:x:y][note]") {
 		t.Errorf("got %s, %v", padded.SGF(), err)
 	}
 }
 
 func TestSetUpBecomesMovesAndPasses(t *testing.T) {
-	r, _ := Parse([]byte("(;GM[11]AB[a1][b1][c1]AW[d1]PL[B])"), Options{})
-	list, err := r.MoveList()
+	r, _ := parse([]byte("(;GM[11]AB[a1][b1][c1]AW[d1]PL[B])"), Options{})
+	list := r.MoveList()
 	if !slices.Equal(strings.Fields(list), []string{"a1", "d1", "b1", "pass", "c1", "pass"}) {
-		t.Errorf("got %q, %v", list, err)
+		t.Errorf("got %q", list)
 	}
-	r, _ = Parse([]byte("(;GM[11];B[a1];AE[a1])"), Options{})
-	if list, err := r.MoveList(); list != "a1 ae:a1" {
-		t.Errorf("a removed stone became %q, %v", list, err)
+	r, _ = parse([]byte("(;GM[11];B[a1];AE[a1])"), Options{})
+	if list := r.MoveList(); list != "a1 ae:a1" {
+		t.Errorf("a removed stone became %q", list)
 	}
-	if link, err := r.HexWorld(); err == nil {
+	if link, err := r.Link(); err == nil {
 		t.Errorf("a removed stone became %q", link)
+	}
+}
+
+func TestAResignationOutOfTurnKeepsTheTurnInAList(t *testing.T) {
+	r, _ := parse([]byte("https://hexworld.org/board/#5c1,a1b2:rw"), Options{})
+	if list := r.MoveList(); list != "a1 b2 w:resign" || r.Position().ToPlay() != board.Black || r.Winner() != board.Black {
+		t.Errorf("got %q, with %s to play and the winner %s", list, r.Position().ToPlay(), r.Winner())
 	}
 }

@@ -19,7 +19,7 @@ type convertCommand struct {
 
 var converters = map[string]func(inputGame) (string, error){
 	"sgf":      func(g inputGame) (string, error) { return g.record.SGF(), nil },
-	"hexworld": func(g inputGame) (string, error) { return g.record.HexWorld() },
+	"hexworld": func(g inputGame) (string, error) { return g.record.Link() },
 	"moves":    moveList,
 	"svg":      func(g inputGame) (string, error) { return g.subject().Picture(g.position), nil },
 }
@@ -27,11 +27,11 @@ var converters = map[string]func(inputGame) (string, error){
 // moveList numbers a game of one move or none if there are others around it,
 // or its line would be read back as a part of theirs.
 func moveList(g inputGame) (string, error) {
-	list, err := g.record.MoveList()
+	list := g.record.MoveList()
 	if g.batch && !strings.Contains(list, " ") {
 		list = strings.TrimSpace("1. " + list)
 	}
-	return list, err
+	return list, nil
 }
 
 func newConvertCommand() *cobra.Command {
@@ -78,9 +78,7 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 			if game.record, err = game.record.Rhombus(); err != nil {
 				return err
 			}
-			if game.position, err = game.record.Position(); err != nil {
-				return err
-			}
+			game.position = game.record.Position()
 		}
 		text, err := convert(game)
 		if err == nil {
@@ -106,10 +104,9 @@ func (c *convertCommand) sizeNote(game inputGame) string {
 	if c.to != "moves" || c.rhombus || c.boards.size != "" {
 		return ""
 	}
-	if list, err := game.record.MoveList(); err == nil {
-		if again, err := record.Parse([]byte("1. "+list), record.Options{}); err != nil || again.Shape != shape {
-			return "a move list names no board: read it with --game " + shape.Game() + " --size " + shape.Size()
-		}
+	list := game.record.MoveList()
+	if again, err := record.Read(strings.NewReader("1. "+list), record.Options{}); err != nil || again.Shape != shape {
+		return "a move list names no board: read it with --game " + shape.Game() + " --size " + shape.Size()
 	}
 	return ""
 }

@@ -18,9 +18,9 @@ import (
 var importLayers = [][]string{
 	{"internal/support"},
 	{"board"},
-	{"internal/knowledge", "internal/nn", "internal/book", "internal/record", "internal/testutil"},
+	{"internal/knowledge", "internal/nn", "internal/book", "record", "internal/testutil"},
 	{"internal/dfpn"},
-	{"internal/mcts", "solve", "record"},
+	{"internal/mcts", "solve"},
 	{"search"},
 	{"internal/game", "internal/analysis", "internal/selfplay", "bench"},
 	{"gtp", "internal/web", "internal/report", "internal/terminal", "internal/match"},

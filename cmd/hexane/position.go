@@ -43,7 +43,7 @@ func (f *positionFlags) register(flags *pflag.FlagSet) {
 type inputGame struct {
 	// name says where the game came from, and is safe to print.
 	name     string
-	record   *record.Record
+	record   *record.Game
 	position board.Position
 	// batch is set if there are other games in the run.
 	batch bool
@@ -150,23 +150,16 @@ func (s source) name() string {
 	return plaintext.Short(s.text, 48)
 }
 
-func (s source) records(cmd *cobra.Command, options record.Options, shape *board.Shape) iter.Seq2[*record.Record, error] {
-	only := func(r *record.Record, err error) iter.Seq2[*record.Record, error] {
-		return func(yield func(*record.Record, error) bool) { yield(r, err) }
-	}
-	data, err := []byte(s.text), error(nil)
+func (s source) records(cmd *cobra.Command, options record.Options, shape *board.Shape) iter.Seq2[*record.Game, error] {
 	switch {
 	case s.text == "-":
-		data, err = record.ReadAll(cmd.InOrStdin())
+		return record.Games(cmd.InOrStdin(), options)
 	case s.isFile:
-		data, err = record.ReadFile(s.text)
+		return record.GamesInFile(s.text, options)
 	case strings.TrimSpace(s.text) == "":
-		return only(record.New(shape), nil)
+		return func(yield func(*record.Game, error) bool) { yield(record.New(shape), nil) }
 	}
-	if err != nil {
-		return only(nil, err)
-	}
-	return record.Games(data, options)
+	return record.Games(strings.NewReader(s.text), options)
 }
 
 // read yields a source's games, and prints their warnings on stderr. It runs
@@ -183,7 +176,7 @@ func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, s
 				game.name, game.batch = fmt.Sprintf("%s, game %d", game.name, number), true
 			}
 			if gameErr == nil {
-				for _, warning := range game.record.Warnings {
+				for _, warning := range game.record.Warnings() {
 					cmd.PrintErrf("hexane: %s: warning: %s\n", game.name, warning)
 				}
 				gameErr = f.prepare(&game, shape)
@@ -209,17 +202,13 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) error {
 			return err
 		}
 	}
-	toPlay, err := board.ParseColour(f.toPlay)
-	if err != nil { // the flag was not given
-		game.position, err = r.ToAnalyse()
-		return err
-	}
-	if game.position, err = r.Position(); err == nil && toPlay != game.position.ToPlay() {
+	game.position = r.Position()
+	if toPlay, err := board.ParseColour(f.toPlay); err == nil && toPlay != game.position.ToPlay() {
 		line := r.MainLine()
 		line[len(line)-1].ToPlay, r.Ahead = toPlay, nil
 		game.position.SetToPlay(toPlay)
 	}
-	return err
+	return nil
 }
 
 func (g inputGame) subject() report.Subject { return report.Subject{Source: g.name, Record: g.record} }

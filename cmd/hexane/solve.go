@@ -146,7 +146,11 @@ func (c *solveCommand) strategy(ctx context.Context, game inputGame, result dfpn
 		return ""
 	}
 	solve := func(pos board.Position) dfpn.Result { return c.solve(ctx, pos, false, nil) }
-	tree, whole := strategy.Write(game.position, result, solve, c.sgfLimits)
+	tree, whole, err := strategy.Write(game.position, result, solve, c.sgfLimits)
+	if err != nil {
+		c.log.Warn().Str("position", game.name).Err(err).Msg("no strategy is written")
+		return ""
+	}
 	c.log.Info().Str("position", game.name).Bool("whole", whole).Msg("strategy")
 	return tree.SGF()
 }

@@ -11,7 +11,6 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/terminal"
-	"hexane/record"
 )
 
 func (c *solveCommand) print(out io.Writer, game inputGame, result dfpn.Result) error {
@@ -39,8 +38,8 @@ func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 		Nodes    int64    `json:"nodes"`
 		Seconds  float64  `json:"seconds"`
 	}{
-		shape.Game(), shape.Size(), pos.ToPlay().String(), winner, record.Names(shape, r.Winning),
-		record.Names(shape, r.Unsolved), record.Names(shape, r.PV), r.Nodes, r.Elapsed.Seconds(),
+		shape.Game(), shape.Size(), pos.ToPlay().String(), winner, shape.Names(r.Winning),
+		shape.Names(r.Unsolved), shape.Names(r.PV), r.Nodes, r.Elapsed.Seconds(),
 	})
 }
 
@@ -49,7 +48,7 @@ func (c *solveCommand) describe(screen terminal.Screen, game inputGame, r dfpn.R
 	pos, shape := game.position, game.position.Shape()
 	list := func(label string, moves []board.Move) {
 		if len(moves) > 0 {
-			fmt.Fprintf(&text, "%s: %s\n", label, strings.Join(record.Names(shape, moves), " "))
+			fmt.Fprintf(&text, "%s: %s\n", label, strings.Join(shape.Names(moves), " "))
 		}
 	}
 	if game.batch {

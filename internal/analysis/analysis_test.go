@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"hexane/board"
@@ -35,7 +36,7 @@ func TestLosingMoveIsTheLastWinThrownAway(t *testing.T) {
 			}
 			pos = next
 		}
-		review, err := reviewer.Review(t.Context(), record.FromPosition(pos), nil)
+		review, err := reviewer.Review(t.Context(), gameTo(t, pos), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -98,7 +99,7 @@ func TestDeepenCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
 }
 
 func review(ctx context.Context, t *testing.T, size, moves string, progress func(done, total int)) *Review {
-	game, err := record.Parse([]byte(moves), record.Options{Size: size})
+	game, err := record.Read(strings.NewReader(moves), record.Options{Size: size})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -50,7 +50,7 @@ type reviewRun struct {
 
 // Review compares each move of a game's main line with the best. It calls
 // progress, if not nil, as it goes. If ctx ends it returns the moves done.
-func (r *Reviewer) Review(ctx context.Context, game *record.Record, progress func(done, total int)) (*Review, error) {
+func (r *Reviewer) Review(ctx context.Context, game *record.Game, progress func(done, total int)) (*Review, error) {
 	steps, final, err := game.Replay()
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (r *Reviewer) Review(ctx context.Context, game *record.Record, progress fun
 }
 
 // showsSwapRule reports whether a player swapped, or the site always allows it.
-func showsSwapRule(game *record.Record, steps []record.Step) bool {
+func showsSwapRule(game *record.Game, steps []record.Step) bool {
 	return len(steps) > 1 && steps[1].Node.Move.IsSwap() ||
 		strings.Contains(strings.ToLower(game.Root.Get("SO")), "littlegolem") && !game.Shape.Rules().Contract
 }

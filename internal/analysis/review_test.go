@@ -3,6 +3,7 @@ package analysis
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"hexane/board"
@@ -14,7 +15,7 @@ import (
 
 func stepsOf(t *testing.T, size, moves string) []record.Step {
 	t.Helper()
-	game, err := record.Parse([]byte(moves), record.Options{Size: size})
+	game, err := record.Read(strings.NewReader(moves), record.Options{Size: size})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +38,7 @@ func TestReviewAgreesWithItselfAndTheSolver(t *testing.T) {
 		for range 8 {
 			pos = pos.After(pos.Legal()[random.IntN(len(pos.Legal()))])
 		}
-		r, err := NewReviewer(options, search.Limits{Playouts: 10}).Review(t.Context(), record.FromPosition(pos), nil)
+		r, err := NewReviewer(options, search.Limits{Playouts: 10}).Review(t.Context(), gameTo(t, pos), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -111,9 +112,18 @@ func TestReasons(t *testing.T) {
 		reply, _ := shape.ParseMove(c.reply)
 		last.before.line, last.after.line = []board.Move{best}, []board.Move{reply}
 		got := explain(knowledge.New(shape), last)
-		names := record.Names(shape, got.Cells)
+		names := shape.Names(got.Cells)
 		if got.Kind != c.kind || c.cell != "" && !slices.Contains(names, c.cell) || slices.Contains(got.Cells, last.Node.Move) {
 			t.Errorf("%s: %s with %v, want %s with %v", c.moves, got.Kind, names, c.kind, c.cell)
 		}
 	}
+}
+
+func gameTo(t *testing.T, pos board.Position) *record.Game {
+	t.Helper()
+	game, err := record.FromPosition(pos)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
 }

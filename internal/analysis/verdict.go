@@ -37,7 +37,7 @@ const clearLead = 0.8
 
 // Review is a game with a judgement of each move.
 type Review struct {
-	Record *record.Record
+	Record *record.Game
 	Final  board.Position
 	// Complete is false if the review was stopped before the last move.
 	Complete bool

@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -14,12 +15,13 @@ import (
 // ReadOpenings returns the games in a file, in any format that package record
 // reads, as move lists. warn hears what the reader had doubts about.
 func ReadOpenings(path string, shape *board.Shape, warn func(string)) ([]string, error) {
-	data, err := record.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
+	defer file.Close()
 	var openings []string
-	for game, err := range record.Games(data, record.Options{Game: shape.Game(), Size: shape.Size(), Openings: true}) {
+	for game, err := range record.Games(file, record.Options{Game: shape.Game(), Size: shape.Size(), Openings: true}) {
 		var moves []string
 		if err == nil {
 			moves, err = openingOf(game, shape)
@@ -27,7 +29,7 @@ func ReadOpenings(path string, shape *board.Shape, warn func(string)) ([]string,
 		if err != nil {
 			return nil, fmt.Errorf("%s: opening %d: %w", path, len(openings)+1, err)
 		}
-		for _, warning := range game.Warnings {
+		for _, warning := range game.Warnings() {
 			warn(fmt.Sprintf("%s: opening %d: warning: %s", plaintext.Line(path), len(openings)+1, warning))
 		}
 		openings = append(openings, strings.Join(moves, " "))
@@ -35,7 +37,7 @@ func ReadOpenings(path string, shape *board.Shape, warn func(string)) ([]string,
 	return openings, nil
 }
 
-func openingOf(game *record.Record, shape *board.Shape) ([]string, error) {
+func openingOf(game *record.Game, shape *board.Shape) ([]string, error) {
 	if game.Shape != shape {
 		return nil, fmt.Errorf("it is for %v, and the match is on %v", game.Shape, shape)
 	}

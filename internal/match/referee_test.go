@@ -162,11 +162,11 @@ func TestSwapDialects(t *testing.T) {
 // checkSGF reads a game's record back, and holds it to the journal.
 func checkSGF(t *testing.T, dir string, g *Game, black string) {
 	t.Helper()
-	r, err := record.ParseFile(filepath.Join(dir, fmt.Sprintf("game-%04d.sgf", g.Number)), record.Options{})
+	r, err := record.ReadFile(filepath.Join(dir, fmt.Sprintf("game-%04d.sgf", g.Number)), record.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	end, err := r.Position()
+	_, end, err := r.Replay()
 	initial := strings.ToUpper(end.Winner().String()[:1])
 	if err != nil || end.Moves() != len(g.Moves) || r.Root.Get("RE") != initial+"+" ||
 		r.Root.Get("P"+initial) != g.Seats[g.Winner].Name || r.Root.Get("PB") != black {

@@ -9,7 +9,6 @@ import (
 	"hexane/board"
 	"hexane/internal/report/svg"
 	"hexane/internal/terminal"
-	"hexane/record"
 	"hexane/search"
 )
 
@@ -41,7 +40,7 @@ func (p Position) JSON() any {
 	candidates := []candidateJSON{}
 	for _, c := range p.top() {
 		candidates = append(candidates,
-			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, rounded(c.Prior), orNull(c.Proven), record.Names(shape, c.PV)})
+			candidateJSON{shape.Name(c.Move), rounded(c.Winrate), c.Visits, rounded(c.Prior), orNull(c.Proven), shape.Names(c.PV)})
 	}
 	return struct {
 		subjectJSON
@@ -54,7 +53,7 @@ func (p Position) JSON() any {
 		Playouts   int64           `json:"playouts"`
 		Candidates []candidateJSON `json:"candidates"`
 	}{
-		p.json(shape), pos.ToPlay().String(), record.Names(shape, pos.Stones(board.Black)), record.Names(shape, pos.Stones(board.White)),
+		p.json(shape), pos.ToPlay().String(), shape.Names(pos.Stones(board.Black)), shape.Names(pos.Stones(board.White)),
 		orNull(pos.Winner()), orNull(p.Result.Proven), rounded(p.Result.Winrate), p.Result.Playouts, candidates,
 	}
 }

@@ -18,7 +18,7 @@ import (
 type Subject struct {
 	// Source is the file or the text that the game came from.
 	Source string
-	Record *record.Record
+	Record *record.Game
 }
 
 // subjectJSON opens every JSON object.
@@ -135,5 +135,5 @@ func orNull(c board.Colour) *string {
 
 // lineText returns the start of a line of play.
 func lineText(shape *board.Shape, line []board.Move, most int) string {
-	return strings.Join(record.Names(shape, line[:min(len(line), most)]), " ")
+	return strings.Join(shape.Names(line[:min(len(line), most)]), " ")
 }

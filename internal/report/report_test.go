@@ -16,7 +16,7 @@ import (
 	"hexane/search"
 )
 
-func reviewOf(t *testing.T, game *record.Record) Review {
+func reviewOf(t *testing.T, game *record.Game) Review {
 	options := search.Options{Threads: 1, Seed: 1, Memory: 16 << 20, Evaluator: search.Playouts}
 	review, err := analysis.NewReviewer(options, search.Limits{Playouts: 100}).Review(t.Context(), game, nil)
 	if err != nil {
@@ -25,8 +25,8 @@ func reviewOf(t *testing.T, game *record.Record) Review {
 	return Review{Subject{Record: game}, review}
 }
 
-func parse(t *testing.T, text string, options record.Options) *record.Record {
-	game, err := record.Parse([]byte(text), options)
+func parse(t *testing.T, text string, options record.Options) *record.Game {
+	game, err := record.Read(strings.NewReader(text), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,7 @@ func TestEveryGameIsDrawnAndAnnotated(t *testing.T) {
 		if _, elements := readXML(t, r.Subject.Picture(r.Final)); elements["polygon"] != r.Final.Shape().Cells() {
 			t.Errorf("%s has %d cells drawn", game, elements["polygon"])
 		}
-		if list, _ := parse(t, r.SGF(), record.Options{}).MoveList(); len(strings.Fields(list)) != len(strings.Fields(moves)) {
+		if list := parse(t, r.SGF(), record.Options{}).MoveList(); len(strings.Fields(list)) != len(strings.Fields(moves)) {
 			t.Errorf("%s: the main line became %s", game, list)
 		}
 	}

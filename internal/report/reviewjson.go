@@ -2,7 +2,6 @@ package report
 
 import (
 	"hexane/internal/support/plaintext"
-	"hexane/record"
 )
 
 type moveJSON struct {
@@ -77,13 +76,13 @@ func (r Review) JSON() any {
 		move := moveJSON{
 			Number: m.Number, Colour: m.Node.Colour.String(), Played: played(m), Verdict: string(m.Verdict),
 			BlackWinrate: rounded(m.BlackWinrate), Loss: rounded(m.Loss), Proven: orNull(m.Proven),
-			PV: record.Names(m.Before.Shape(), m.Line),
+			PV: m.Before.Shape().Names(m.Line),
 		}
 		if len(m.Line) > 0 {
 			move.Best = new(best(m))
 		}
 		if why, shape := m.Reason, m.Before.Shape(); why != nil {
-			move.Reason = &reasonJSON{string(why.Kind), reason(m), record.Names(shape, why.Cells), record.Names(shape, why.Line)}
+			move.Reason = &reasonJSON{string(why.Kind), reason(m), shape.Names(why.Cells), shape.Names(why.Line)}
 		}
 		out.Moves = append(out.Moves, move)
 	}

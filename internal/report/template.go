@@ -9,7 +9,6 @@ import (
 	"hexane/internal/analysis/template"
 	"hexane/internal/report/svg"
 	"hexane/internal/terminal"
-	"hexane/record"
 )
 
 // Template is the study of one edge template.
@@ -35,7 +34,7 @@ func (t Template) JSON() any {
 		Nodes    int64    `json:"nodes"`
 	}{
 		subjectJSON: t.Subject.json(shape), Stone: shape.Name(t.Stone), Side: t.Side.String(),
-		Cells: record.Names(shape, t.Cells), Carrier: record.Names(shape, t.Carrier), Weak: record.Names(shape, t.Weak),
+		Cells: shape.Names(t.Cells), Carrier: shape.Names(t.Carrier), Weak: shape.Names(t.Weak),
 		Complete: t.Complete, Nodes: t.Nodes,
 	}
 	if t.Known {
@@ -84,7 +83,7 @@ func (t Template) Text(screen terminal.Screen) string {
 		for _, cell := range r.cells {
 			marks[cell] = terminal.Mark{Symbol: r.symbol, Style: r.style}
 		}
-		list := strings.Join(record.Names(shape, r.cells), " ")
+		list := strings.Join(shape.Names(r.cells), " ")
 		if i == 0 { // the diagram shows these well enough
 			list = fmt.Sprint(len(r.cells))
 		}

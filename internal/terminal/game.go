@@ -250,10 +250,12 @@ func (g *Game) Save(name string) error {
 	if err := g.options.CheckSave(name); err != nil {
 		return err
 	}
-	r := record.FromPosition(g.game.Position())
+	r, err := record.FromPosition(g.game.Position())
+	if err != nil {
+		return err
+	}
 	players := map[board.Colour]string{g.colour(): "Human", g.colour().Opponent(): "hexane " + g.game.Settings().Search.Level.String()}
-	r.Root.Set("PB", players[board.Black])
-	r.Root.Set("PW", players[board.White])
+	r.SetPlayers(players[board.Black], players[board.White])
 	if err := atomicfile.Write(name, []byte(r.SGF())); err != nil {
 		return err
 	}
@@ -262,7 +264,7 @@ func (g *Game) Save(name string) error {
 }
 
 func (g *Game) listMoves() {
-	if list, err := record.FromPosition(g.game.Position()).MoveList(); err == nil && g.game.Position().Moves() > 0 {
-		g.say("Moves: %s", strings.TrimSpace(list))
+	if r, err := record.FromPosition(g.game.Position()); err == nil && g.game.Position().Moves() > 0 {
+		g.say("Moves: %s", strings.TrimSpace(r.MoveList()))
 	}
 }

@@ -184,7 +184,7 @@ func TestARecordComesBackWhole(t *testing.T) {
 	s := testServer(Options{})
 	sgf := `(;GM[11]SZ[5]PB[` + strings.Repeat("long ", 30) + `]XY[1][2]AB[a1]PL[W]C[root];W[c3]LB[a1:x];C[alone];AE[a1]B[d2]PL[B]
 		(;B[e1]C[one];W[forfeit])(;B[e1]C[two])(;C[a remark])(;;B[b4]C[` + strings.Repeat("é\n", mostFileBytes/4) + `]))`
-	rec, err := record.Parse([]byte(sgf), record.Options{})
+	rec, err := record.Read(strings.NewReader(sgf), record.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,6 @@ import (
 	"hexane/board"
 	"hexane/internal/game"
 	"hexane/internal/support/version"
-	"hexane/record"
 	"hexane/search"
 )
 
@@ -83,7 +82,7 @@ func (s *server) shape(w http.ResponseWriter, r *http.Request) error {
 		out.Cells = append(out.Cells, at(shape.Name(cell), shape.Point(cell)))
 	}
 	for _, b := range rules.Borders {
-		described := border{Owner: colour(b.Owner), Cells: record.Names(shape, b.Cells)}
+		described := border{Owner: colour(b.Owner), Cells: shape.Names(b.Cells)}
 		for _, p := range b.Outside {
 			described.Outside = append(described.Outside, at("", p))
 		}
@@ -162,19 +161,19 @@ func (s *server) position(w http.ResponseWriter, r *http.Request) error {
 	open, last := g.Winner() == board.None, lastStone(pos)
 	out := positionReply{
 		Game: shape.Game(), Size: shape.Size(),
-		Black: record.Names(shape, pos.Stones(board.Black)), White: record.Names(shape, pos.Stones(board.White)),
+		Black: shape.Names(pos.Stones(board.Black)), White: shape.Names(pos.Stones(board.White)),
 		ToPlay: colour(pos.ToPlay()), Player: "second", Stone: stoneColour(pos, pos.ToPlay()),
 		Traded: pos.Traded(), Contract: pos.InContract(),
 		Legal:  []string{},
 		Swap:   orNull(open && g.CanSwap(), shape.Name(g.Swap())),
 		Last:   orNull(last.IsCell(), shape.Name(last)),
-		Winner: colour(g.Winner()), Chain: record.Names(shape, pos.Chain()), Colours: colours,
+		Winner: colour(g.Winner()), Chain: shape.Names(pos.Chain()), Colours: colours,
 	}
 	if g.ColourOf(board.Black) == pos.ToPlay() {
 		out.Player = "first"
 	}
 	if open {
-		out.Legal = record.Names(shape, pos.Legal())
+		out.Legal = shape.Names(pos.Legal())
 	}
 	return reply(w, out)
 }

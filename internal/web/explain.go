@@ -12,7 +12,6 @@ import (
 	"hexane/board"
 	"hexane/internal/knowledge"
 	"hexane/internal/support/deadline"
-	"hexane/record"
 )
 
 // mostConnectionTime bounds the search for connections. The reply has those found by then.
@@ -69,7 +68,7 @@ func (s *server) explain(w http.ResponseWriter, r *http.Request) error {
 		for i := range threats {
 			region.Intersect(&threats[i].Carrier)
 		}
-		out.MustPlay = record.Names(shape, slices.Collect(region.All()))
+		out.MustPlay = shape.Names(slices.Collect(region.All()))
 	}
 	if request.Connections {
 		ctx, cancel := context.WithTimeout(r.Context(), mostConnectionTime)
@@ -118,7 +117,7 @@ func connections(ctx context.Context, analyser *knowledge.Analyser, pos board.Po
 		}
 		for _, found := range analyser.Links(stones, c, cell) {
 			carrier := slices.Collect(found.Carrier.All())
-			l := link{connection{Colour: colour(c), Carrier: record.Names(shape, carrier)}, [2]board.Move{cell, found.Stone}}
+			l := link{connection{Colour: colour(c), Carrier: shape.Names(carrier)}, [2]board.Move{cell, found.Stone}}
 			far := shape.Rules().Borders[sides[found.Side]].Cells
 			if found.Stone.IsCell() {
 				far = groups.with(found.Stone)

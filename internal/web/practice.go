@@ -7,7 +7,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/practice"
-	"hexane/record"
 	"hexane/search"
 )
 
@@ -58,6 +57,6 @@ func (s *server) practise(w http.ResponseWriter, r *http.Request) error {
 	}
 	return reply(w, practiceReply{
 		Winner: colour(answer.Winner), Move: orNull(answer.Move != board.NoMove, pos.Shape().Name(answer.Move)),
-		Settled: answer.Settled, Bridges: record.Names(pos.Shape(), answer.Bridges),
+		Settled: answer.Settled, Bridges: pos.Shape().Names(answer.Bridges),
 	})
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -39,21 +40,21 @@ type players struct {
 	White string `json:"white"`
 }
 
-func header(rec *record.Record, name string) string {
+func header(rec *record.Game, name string) string {
 	return plaintext.Short(rec.Root.Get(name), mostName)
 }
 
-func playersOf(rec *record.Record) players { return players{header(rec, "PB"), header(rec, "PW")} }
+func playersOf(rec *record.Game) players { return players{header(rec, "PB"), header(rec, "PW")} }
 
-func boardOf(rec *record.Record) boardRequest {
+func boardOf(rec *record.Game) boardRequest {
 	return boardRequest{rec.Shape.Game(), size(rec.Shape.Size())}
 }
 
 // readGames reads a file of games from a request. A move list is one game.
-func readGames(w http.ResponseWriter, r *http.Request) (iter.Seq2[*record.Record, error], error) {
+func readGames(w http.ResponseWriter, r *http.Request) (iter.Seq2[*record.Game, error], error) {
 	body, err := readBody(w, r, mostFileBytes)
 	listBoard := boardIn(r)
-	return record.Games(body, record.Options{Game: listBoard.Game, Size: string(listBoard.Size), Wrapped: true}), err
+	return record.Games(bytes.NewReader(body), record.Options{Game: listBoard.Game, Size: string(listBoard.Size), Wrapped: true}), err
 }
 
 type gameSummary struct {
@@ -122,8 +123,8 @@ func (s *server) importRecord(w http.ResponseWriter, r *http.Request) error {
 	return fmt.Errorf(`"index" is %d: want at most %d, the file's last game`, index, count-1)
 }
 
-func describeRecord(rec *record.Record) (out gameRecord, err error) {
-	out = gameRecord{boardRequest: boardOf(rec), Players: playersOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings}
+func describeRecord(rec *record.Game) (out gameRecord, err error) {
+	out = gameRecord{boardRequest: boardOf(rec), Players: playersOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings()}
 	start, played := board.New(rec.Shape), rec.MainLine()
 	for _, n := range played {
 		out.At += len(n.Steps(start))
@@ -137,7 +138,7 @@ func describeRecord(rec *record.Record) (out gameRecord, err error) {
 }
 
 // record is the reverse of describeRecord.
-func (g gameRecord) record() (*record.Record, error) {
+func (g gameRecord) record() (*record.Game, error) {
 	shape, err := g.shape()
 	if err != nil {
 		return nil, err

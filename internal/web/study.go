@@ -10,7 +10,6 @@ import (
 	"hexane/internal/analysis"
 	"hexane/internal/game"
 	"hexane/internal/report"
-	"hexane/record"
 	"hexane/search"
 	"hexane/solve"
 )
@@ -119,8 +118,8 @@ func (s *server) solve(w http.ResponseWriter, r *http.Request) error {
 func describeSolution(pos board.Position, r solve.Result, done bool) solveReply {
 	shape := pos.Shape()
 	return solveReply{
-		ToPlay: colour(pos.ToPlay()), Winner: colour(r.Winner), PV: record.Names(shape, r.PV),
-		Winning: record.Names(shape, r.Winning), Losing: record.Names(shape, r.Losing), Unsolved: record.Names(shape, r.Unsolved),
+		ToPlay: colour(pos.ToPlay()), Winner: colour(r.Winner), PV: shape.Names(r.PV),
+		Winning: shape.Names(r.Winning), Losing: shape.Names(r.Losing), Unsolved: shape.Names(r.Unsolved),
 		Nodes: r.Nodes, Seconds: rounded(r.Elapsed.Seconds()), Done: done,
 	}
 }

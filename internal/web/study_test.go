@@ -27,7 +27,7 @@ func TestReviewIsTheCommandLines(t *testing.T) {
 	stream := call(t, s, "POST /api/review", call(t, s, "POST /api/import", sgf))
 	wantFields(t, strings.SplitN(stream, "\n", 2)[0], `{"done":false}`)
 
-	rec, _ := record.Parse([]byte(sgf), record.Options{})
+	rec, _ := record.Read(strings.NewReader(sgf), record.Options{})
 	review, err := analysis.NewReviewer(s.Engine.Search, search.Limits{Playouts: s.Engine.Playouts}).Review(t.Context(), rec, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -82,7 +82,7 @@ func TestExplainAgreesWithTheSolver(t *testing.T) {
 		if got.MustPlay != nil {
 			regions++
 			solution, _ := solver.Solve(t.Context(), pos, solve.Limits{All: true})
-			for _, name := range record.Names(shape, solution.Winning) {
+			for _, name := range shape.Names(solution.Winning) {
 				if !slices.Contains(got.MustPlay, name) {
 					t.Errorf("%s: %s wins, outside %v", request, name, got.MustPlay)
 				}

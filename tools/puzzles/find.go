@@ -15,7 +15,6 @@ import (
 	"hexane/internal/dfpn"
 	"hexane/internal/knowledge"
 	"hexane/internal/nn"
-	"hexane/record"
 	"hexane/search"
 )
 
@@ -109,7 +108,7 @@ func (f *finder) pick(ctx context.Context, shape *board.Shape, moves []board.Mov
 	pos := replay(shape, taken)
 	difficulty, err := judge(ctx, pos, proof)
 	return &find{difficulty: difficulty, Puzzle: practice.Puzzle{
-		ID: idOf(pos), Size: shape.Size(), Moves: strings.Join(record.Names(shape, taken), " "), Answer: shape.Name(proof.Winning[0]),
+		ID: idOf(pos), Size: shape.Size(), Moves: strings.Join(shape.Names(taken), " "), Answer: shape.Name(proof.Winning[0]),
 	}}, err
 }
 

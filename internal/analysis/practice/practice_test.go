@@ -13,7 +13,6 @@ import (
 	"hexane/internal/dfpn"
 	"hexane/internal/testutil/brute"
 	"hexane/internal/testutil/treetest"
-	"hexane/record"
 )
 
 func parse(t *testing.T, pos board.Position, name string) board.Move {
@@ -30,7 +29,7 @@ func winner(t *testing.T, pos board.Position) board.Colour {
 }
 
 func winningMoves(t *testing.T, pos board.Position) []string {
-	return record.Names(pos.Shape(), newSolver().SolveAll(t.Context(), pos, dfpn.Limits{}).Winning)
+	return pos.Shape().Names(newSolver().SolveAll(t.Context(), pos, dfpn.Limits{}).Winning)
 }
 
 func answer(t *testing.T, pos board.Position) Reply {

@@ -35,8 +35,10 @@ type branch struct {
 // in each position and a variation for each defence. Defences that have one answer
 // share a variation. It goes level by level, so the limits cut all lines alike.
 // root is the position's result, which has a winner.
-func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (game *record.Record, whole bool) {
-	game = record.FromPosition(pos)
+func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (game *record.Game, whole bool, err error) {
+	if game, err = record.FromPosition(pos); err != nil {
+		return nil, false, err
+	}
 	line := game.MainLine()
 	first, room := branch{line[len(line)-1], pos, 0}, limits.Moves
 	first.node.Set("C", fmt.Sprintf("The winner with perfect play is %s. The variations show how.", root.Winner))
@@ -58,7 +60,7 @@ func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (ga
 			b.node.Set("C", strings.TrimSpace(b.node.Get("C")+"\n"+leftOff))
 		}
 	}
-	return game, whole
+	return game, whole, nil
 }
 
 // defences adds every defence and its answer, the most stubborn first, and
@@ -89,7 +91,7 @@ func (b branch) defences(solve Solve, room *int) (next []branch) {
 			return same
 		})
 		if len(alike) > 0 {
-			answer.Set("C", sameAnswer+strings.Join(record.Names(b.pos.Shape(), alike), " "))
+			answer.Set("C", sameAnswer+strings.Join(b.pos.Shape().Names(alike), " "))
 		}
 	}
 	if *room < 0 {

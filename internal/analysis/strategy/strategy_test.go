@@ -65,12 +65,19 @@ func TestEveryDefenceIsAnswered(t *testing.T) {
 		pos, solver := brute.Random(random, shape, 8), dfpn.New(dfpn.Options{Threads: 1, Memory: 1 << 20})
 		solve := func(pos board.Position) dfpn.Result { return solver.Solve(t.Context(), pos, dfpn.Limits{}) }
 		limits := []Limits{{100, 10_000}, {3, 10_000}, {100, 9}}[round%3]
-		written, whole := Write(pos, solve(pos), solve, limits)
-		game, err := record.Parse([]byte(written.SGF()), record.Options{})
+		written, whole, err := Write(pos, solve(pos), solve, limits)
 		if err != nil {
 			t.Fatal(err)
 		}
-		c, node := checker{T: t, truth: brute.Solver{}}, game.MainLine()[len(record.FromPosition(pos).MainLine())-1]
+		lead, err := record.FromPosition(pos)
+		if err != nil {
+			t.Fatal(err)
+		}
+		game, err := record.Read(strings.NewReader(written.SGF()), record.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, node := checker{T: t, truth: brute.Solver{}}, game.MainLine()[len(lead.MainLine())-1]
 		if c.truth.Wins(pos) {
 			c.moves++
 			c.defend(node.Children[0], pos.After(node.Children[0].Move), 1)

@@ -16,11 +16,11 @@ import (
 // wantEnding checks the page's verdict against the moves in its address.
 func (p *tab) wantEnding() {
 	p.Helper()
-	rec, err := record.Parse([]byte(p.field("moves")), record.Options{Game: p.field("game"), Size: p.field("size")})
+	rec, err := record.Read(strings.NewReader(p.field("moves")), record.Options{Game: p.field("game"), Size: p.field("size")})
 	if err != nil {
 		p.Fatal(err)
 	}
-	pos, _ := rec.Position()
+	pos := rec.Position()
 	var chain []string
 	for _, m := range pos.Chain() {
 		chain = append(chain, pos.Shape().Name(m))

@@ -85,7 +85,7 @@ func TestRecordsComeBackWhole(t *testing.T) {
 		paths = append(paths, p.file(sgf))
 	}
 	for _, path := range paths {
-		rec, err := record.ParseFile(path, record.Options{})
+		rec, err := record.ReadFile(path, record.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

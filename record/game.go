@@ -1,6 +1,9 @@
-// Package record reads and writes game records: SGF, Little Golem's variant
-// of it, links to boards on the web, the address of hexane's own page, and
-// plain move lists. The public package record shows a small part of it.
+// Package record reads games of Hex and its relatives in the formats that
+// players exchange, and writes them as SGF, links and move lists.
+//
+// It reads SGF, Little Golem's files, links from HexWorld, PlayHex and trmph,
+// the address of hexane's page, and plain move lists, and tells them apart by
+// content. It fetches nothing. docs/records.md has the formats and the limits.
 package record
 
 import (
@@ -10,9 +13,9 @@ import (
 	"hexane/board"
 )
 
-// Record is one game. The readers return only records whose every variation
-// can be played.
-type Record struct {
+// Game is one game, as a tree of nodes. The readers return only games whose
+// every variation can be played.
+type Game struct {
 	// Shape is the board at the start.
 	Shape *board.Shape
 	// Root holds the game's properties and any first set-up, but no move.
@@ -21,9 +24,8 @@ type Record struct {
 	SizeAssumed bool
 	// Ahead holds a link's moves after its cursor, which follow the main line.
 	Ahead []*Node
-	// Warnings say what the reader left out or doubts, each in one printable
-	// line. Whatever shows the game to a user shows these too.
-	Warnings []string
+
+	warnings []string
 }
 
 // Node is one step of a game: set-up, then a move, then a change of turn, each
@@ -56,10 +58,14 @@ type Property struct {
 }
 
 // New returns a game with no moves.
-func New(shape *board.Shape) *Record { return &Record{Shape: shape, Root: &Node{}} }
+func New(shape *board.Shape) *Game { return &Game{Shape: shape, Root: &Node{}} }
 
-// FromPosition returns the game that led to a position, with its set-up.
-func FromPosition(pos board.Position) *Record {
+// FromPosition returns the game that led to a position, with its set-up. It
+// fails if the game is too long to be read back.
+func FromPosition(pos board.Position) (*Game, error) {
+	if pos.Moves() > MaxMoves {
+		return nil, errTooLong
+	}
 	history := []board.Position{pos}
 	for pos.Undo() == nil {
 		history = append(history, pos)
@@ -80,7 +86,7 @@ func FromPosition(pos board.Position) *Record {
 		}
 		replay = want
 	}
-	return r
+	return r, nil
 }
 
 func difference(from, to board.Position) []Stone {
@@ -128,6 +134,9 @@ func (n *Node) Get(name string) string {
 	return ""
 }
 
+// Comment returns the node's comment, SGF's C, or "".
+func (n *Node) Comment() string { return n.Get("C") }
+
 // Set replaces a property, or removes it if there are no values.
 func (n *Node) Set(name string, values ...string) {
 	n.Properties = slices.DeleteFunc(n.Properties, func(p Property) bool { return p.Name == name })
@@ -168,9 +177,9 @@ func setupError(before *board.Position, err error) error {
 }
 
 // MainLine returns the root and then each first variation.
-func (r *Record) MainLine() []*Node {
+func (g *Game) MainLine() []*Node {
 	var line []*Node
-	for n := r.Root; n != nil; n = n.next() {
+	for n := g.Root; n != nil; n = n.next() {
 		line = append(line, n)
 	}
 	return line
@@ -185,10 +194,10 @@ type Step struct {
 
 // Replay plays the main line and returns its moves and its last position. It
 // fails only for a record that was built by hand with an illegal move.
-func (r *Record) Replay() ([]Step, board.Position, error) {
+func (g *Game) Replay() ([]Step, board.Position, error) {
 	var steps []Step
-	pos := board.New(r.Shape)
-	for n := r.Root; n != nil; n = n.next() {
+	pos := board.New(g.Shape)
+	for n := g.Root; n != nil; n = n.next() {
 		if err := n.Apply(&pos); err != nil {
 			return nil, pos, err
 		}
@@ -202,30 +211,18 @@ func (r *Record) Replay() ([]Step, board.Position, error) {
 	return steps, pos, nil
 }
 
-// Position returns the position at the end of the main line. Its Undo walks
-// back through the game.
-func (r *Record) Position() (board.Position, error) {
-	_, pos, err := r.Replay()
-	return pos, err
-}
-
-// ToAnalyse is Position, except that a resignation at the end does not hand the
-// turn over. That would give the winner a free move, and make any game look decided.
-func (r *Record) ToAnalyse() (board.Position, error) {
-	pos, err := r.Position()
-	line := r.MainLine()
-	if _, last := pos.Last(); err == nil && last == board.Resign && line[len(line)-1].ToPlay == board.None {
-		if before := pos; before.Undo() == nil {
-			pos.SetToPlay(before.ToPlay())
-		}
-	}
-	return pos, err
+// Position returns the position at the end of the main line, or at a link's
+// cursor. Its Undo walks back through the game. In a game built by hand it stops
+// at an illegal move, which [Game.Replay] reports.
+func (g *Game) Position() board.Position {
+	_, pos, _ := g.Replay()
+	return pos
 }
 
 // Cut ends the main line after some moves and the set-up that follows them.
 // It can also reach forward into Ahead.
-func (r *Record) Cut(moves int) error {
-	line := append(r.MainLine(), r.Ahead...)
+func (g *Game) Cut(moves int) error {
+	line := append(g.MainLine(), g.Ahead...)
 	end, count := 0, 0
 	for ; end < len(line) && (count < moves || !line[end].HasMove()); end++ {
 		if line[end].HasMove() {
@@ -241,8 +238,8 @@ func (r *Record) Cut(moves int) error {
 		}
 	}
 	if end < len(line) {
-		r.Root.Set("RE") // the result belongs to the whole game
+		g.Root.Set("RE") // the result belongs to the whole game
 	}
-	line[end-1].Children, r.Ahead = nil, nil
+	line[end-1].Children, g.Ahead = nil, nil
 	return nil
 }
