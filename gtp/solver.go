@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
+	"hexane/solve"
 )
 
 func (s *session) solveState(req request) (string, error) {
@@ -17,7 +17,7 @@ func (s *session) solveState(req request) (string, error) {
 	if button {
 		limit = cmp.Or(limit, runAnalysisTime)
 	}
-	_, result, err := s.solve(req, limit, (*dfpn.Solver).Solve)
+	_, result, err := s.solve(req, limit, solve.Limits{})
 	switch {
 	case err != nil:
 		return "", err
@@ -33,7 +33,7 @@ func (s *session) solveState(req request) (string, error) {
 // findWinning fails if it is cut short, since part of the list would pass for
 // the whole.
 func (s *session) findWinning(req request) (string, error) {
-	pos, result, err := s.solve(req, s.solveTime, (*dfpn.Solver).SolveAll)
+	pos, result, err := s.solve(req, s.solveTime, solve.Limits{All: true})
 	if err != nil {
 		return "", err
 	}
@@ -44,12 +44,10 @@ func (s *session) findWinning(req request) (string, error) {
 	return winning, nil
 }
 
-type solveMethod func(*dfpn.Solver, context.Context, board.Position, dfpn.Limits) dfpn.Result
-
-func (s *session) solve(req request, limit time.Duration, method solveMethod) (board.Position, dfpn.Result, error) {
+func (s *session) solve(req request, limit time.Duration, limits solve.Limits) (board.Position, solve.Result, error) {
 	c, err := s.colourOrTurn(req.args)
 	if err != nil {
-		return board.Position{}, dfpn.Result{}, err
+		return board.Position{}, solve.Result{}, err
 	}
 	pos, ctx := s.game.PositionFor(c), req.ctx
 	if limit > 0 {
@@ -57,24 +55,23 @@ func (s *session) solve(req request, limit time.Duration, method solveMethod) (b
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	var limits dfpn.Limits
 	if s.solveGfx {
-		limits.Progress = func(r dfpn.Result) { s.drawSolve(pos, r) }
+		limits.Progress = func(r solve.Result) { s.drawSolve(pos, r) }
 	}
 	// The search's tree and the solver's table take turns in one bound on memory.
 	s.game.Forget()
 	defer runtime.GC()
 	options := s.game.Settings().Search
-	result := method(dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory}), ctx, pos, limits)
-	if s.solveGfx {
+	result, err := solve.New(solve.Options{Threads: options.Threads, Memory: options.Memory}).Solve(ctx, pos, limits)
+	if err == nil && s.solveGfx {
 		s.drawSolve(pos, result)
 	}
-	return pos, result, nil
+	return pos, result, err
 }
 
 // drawSolve labels the moves proved to win or lose. HexGui needs all three
 // parts, in this order.
-func (s *session) drawSolve(pos board.Position, r dfpn.Result) {
+func (s *session) drawSolve(pos board.Position, r solve.Result) {
 	var labels strings.Builder
 	for i, moves := range [][]board.Move{r.Winning, r.Losing} {
 		for _, m := range moves {

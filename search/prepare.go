@@ -40,8 +40,10 @@ func (s *Searcher) prepare(shape *board.Shape) error {
 	memory, each := s.options.Memory, workerBytes(shape)
 	buffers := min(int64(min(s.options.Threads, mostWorkers)+1)*each, memory/buffersPart)
 	config := mcts.Config{Workers: max(int(buffers/each)-1, 1), Memory: memory - buffers, Seed: s.options.Seed, Tuning: s.tuning}
-	p := &prover{solver: (*dfpn.Solver)(s.options.Solver)}
-	if p.solver == nil {
+	p := &prover{}
+	if shared := s.options.Solver; shared != nil {
+		p.solver = shared.Engine()
+	} else {
 		p.solver = dfpn.New(dfpn.Options{Threads: config.Workers, Memory: max(memory/solverPart, 1)})
 		config.Memory -= memory / solverPart
 	}

@@ -9,6 +9,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/dfpn"
+	"hexane/internal/knowledge/cellset"
 )
 
 // Options configure a Solver. The zero value uses all CPUs.
@@ -54,16 +55,22 @@ type Result struct {
 	// Nodes counts the positions that this call analysed.
 	Nodes   int64
 	Elapsed time.Duration
+
+	proof cellset.Set
 }
+
+// Needs reports whether the winner's proof uses an empty cell: the loser could
+// have all the others. It is for a result with a winner, and without Limits.All.
+func (r Result) Needs(cell board.Move) bool { return cell.IsCell() && r.proof.Has(cell) }
 
 // Solver solves positions of any game, one at a time. It keeps what it has
 // proved until the board changes, so a second call goes on where the first
 // stopped, and a game is best solved from its end.
-type Solver dfpn.Solver
+type Solver struct{ engine *dfpn.Solver }
 
 // New returns a Solver. It is cheap: memory is taken when solving.
 func New(options Options) *Solver {
-	return (*Solver)(dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory}))
+	return &Solver{dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory})}
 }
 
 // Solve finds who wins pos. Giving up is no error: the winner is then None.
@@ -78,9 +85,9 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (
 	if limits.Progress != nil {
 		inner.Progress = func(r dfpn.Result) { limits.Progress(public(r)) }
 	}
-	method := (*dfpn.Solver)(s).Solve
+	method := s.engine.Solve
 	if limits.All {
-		method = (*dfpn.Solver)(s).SolveAll
+		method = s.engine.SolveAll
 	}
 	if limits.Swap {
 		return public(dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, inner) })), nil
@@ -88,9 +95,24 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (
 	return public(method(ctx, pos, inner)), nil
 }
 
+// MaxTableBytes bounds a saved table.
+const MaxTableBytes = dfpn.MostFileBytes
+
+// Save returns what has been proved on a board as a file's contents. If that would
+// be too large, it leaves out the positions that took least work. It may be called
+// from Limits.Progress.
+func (s *Solver) Save(shape *board.Shape) []byte { return s.engine.Save(shape) }
+
+// Load adds what [Solver.Save] returned for a board. After an error it has added nothing.
+func (s *Solver) Load(shape *board.Shape, table []byte) error { return s.engine.Load(shape, table) }
+
+// Engine is for hexane's own search and reviews, which share the table and steer
+// by its proof numbers. Its type is internal, and may change in any release.
+func (s *Solver) Engine() *dfpn.Solver { return s.engine }
+
 func public(r dfpn.Result) Result {
 	return Result{
 		Winner: r.Winner, Move: r.Move, PV: r.PV, Winning: r.Winning, Losing: r.Losing, Unsolved: r.Unsolved,
-		Nodes: r.Nodes, Elapsed: r.Elapsed,
+		Nodes: r.Nodes, Elapsed: r.Elapsed, proof: r.Proof,
 	}
 }

@@ -14,10 +14,10 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/strategy"
-	"hexane/internal/dfpn"
 	"hexane/internal/support/atomicfile"
 	"hexane/internal/terminal"
 	"hexane/record"
+	"hexane/solve"
 )
 
 type solveCommand struct {
@@ -27,7 +27,7 @@ type solveCommand struct {
 	sgfLimits strategy.Limits
 	table     tableFile
 
-	solver *dfpn.Solver
+	solver *solve.Solver
 	log    zerolog.Logger
 }
 
@@ -78,7 +78,7 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkOutputs(args, c.sgf, c.table.path); err != nil {
 		return err
 	}
-	c.solver, c.log = dfpn.New(options), log
+	c.solver, c.log = solve.New(options), log
 	var strategies []byte
 	err = c.position.each(cmd, args, &c.engine.boardFlags, func(game inputGame) error {
 		if err := c.table.open(c.solver, game.position.Shape()); err != nil {
@@ -86,9 +86,12 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		ctx, cancel := c.bound(cmd.Context())
 		defer cancel()
-		result := c.solveAndWatch(ctx, game.position)
+		result, err := c.solveAndWatch(ctx, game.position)
+		if err != nil {
+			return err
+		}
 		log.Info().Str("position", game.name).Stringer("winner", result.Winner).Int64("nodes", result.Nodes).Send()
-		err := errors.Join(c.print(cmd.OutOrStdout(), game, result), c.table.save(c.solver))
+		err = errors.Join(c.print(cmd.OutOrStdout(), game, result), c.table.save(c.solver))
 		if c.sgf != "" {
 			strategies = append(strategies, c.strategy(ctx, game, result)...)
 		}
@@ -104,13 +107,13 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // solveAndWatch shows progress and saves the table while the solver runs.
-func (c *solveCommand) solveAndWatch(ctx context.Context, pos board.Position) dfpn.Result {
+func (c *solveCommand) solveAndWatch(ctx context.Context, pos board.Position) (solve.Result, error) {
 	var bar *progressbar.ProgressBar
 	if terminal.For(os.Stderr).Live {
 		bar = progressbar.NewOptions(-1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetSpinnerChangeInterval(0))
 		defer bar.Clear() //nolint:errcheck // the proof matters more than its progress line
 	}
-	return c.solve(ctx, pos, c.all, func(r dfpn.Result) {
+	return c.solve(ctx, pos, c.all, func(r solve.Result) {
 		if c.table.due() {
 			if err := c.table.save(c.solver); err != nil {
 				c.log.Warn().Err(err).Msg("the table was not saved, but solving goes on")
@@ -128,25 +131,21 @@ func (c *solveCommand) solveAndWatch(ctx context.Context, pos board.Position) df
 	})
 }
 
-func (c *solveCommand) solve(ctx context.Context, pos board.Position, all bool, progress func(dfpn.Result)) dfpn.Result {
-	method, limits := c.solver.Solve, dfpn.Limits{Nodes: int64(c.engine.playouts), Progress: progress}
-	if all {
-		method = c.solver.SolveAll
-	}
-	if c.engine.swap {
-		return dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, limits) })
-	}
-	return method(ctx, pos, limits)
+func (c *solveCommand) solve(ctx context.Context, pos board.Position, all bool, progress func(solve.Result)) (solve.Result, error) {
+	return c.solver.Solve(ctx, pos, solve.Limits{All: all, Swap: c.engine.swap, Nodes: int64(c.engine.playouts), Progress: progress})
 }
 
 // strategy returns the SGF for a position, or "" if its winner is unknown.
-func (c *solveCommand) strategy(ctx context.Context, game inputGame, result dfpn.Result) string {
+func (c *solveCommand) strategy(ctx context.Context, game inputGame, result solve.Result) string {
 	if result.Winner == board.None {
 		c.log.Warn().Str("position", game.name).Msg("no strategy is written, since the winner is unknown")
 		return ""
 	}
-	solve := func(pos board.Position) dfpn.Result { return c.solve(ctx, pos, false, nil) }
-	tree, whole, err := strategy.Write(game.position, result, solve, c.sgfLimits)
+	prove := func(pos board.Position) solve.Result {
+		r, _ := c.solve(ctx, pos, false, nil) // these limits were accepted for the first position
+		return r
+	}
+	tree, whole, err := strategy.Write(game.position, result, prove, c.sgfLimits)
 	if err != nil {
 		c.log.Warn().Str("position", game.name).Err(err).Msg("no strategy is written")
 		return ""

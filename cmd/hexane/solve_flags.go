@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"hexane/internal/dfpn"
+	"hexane/solve"
 )
 
 // solverFlags are the same on the commands that prove things.
@@ -36,15 +36,15 @@ func (f *solverFlags) register(flags *pflag.FlagSet, limit time.Duration) {
 	}
 }
 
-func (f *solverFlags) check(cmd *cobra.Command) (dfpn.Options, zerolog.Logger, error) {
+func (f *solverFlags) check(cmd *cobra.Command) (solve.Options, zerolog.Logger, error) {
 	switch flags := cmd.Flags(); {
 	case flags.Changed("time") && f.time <= 0:
-		return dfpn.Options{}, zerolog.Nop(), usagef("--time %v: want a positive time", f.time)
+		return solve.Options{}, zerolog.Nop(), usagef("--time %v: want a positive time", f.time)
 	case !flags.Changed("time") && flags.Changed("move-time"):
 		f.time = f.engine.moveTime
 	}
 	options, log, err := f.engine.optionsAndLog()
-	return dfpn.Options{Threads: options.Threads, Memory: options.Memory}, log, err
+	return solve.Options{Threads: options.Threads, Memory: options.Memory}, log, err
 }
 
 // bound returns the context for one position.

@@ -9,11 +9,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
 	"hexane/internal/terminal"
+	"hexane/solve"
 )
 
-func (c *solveCommand) print(out io.Writer, game inputGame, result dfpn.Result) error {
+func (c *solveCommand) print(out io.Writer, game inputGame, result solve.Result) error {
 	if c.json {
 		return writeSolutionJSON(out, game.position, result)
 	}
@@ -21,7 +21,7 @@ func (c *solveCommand) print(out io.Writer, game inputGame, result dfpn.Result) 
 	return err
 }
 
-func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
+func writeSolutionJSON(out io.Writer, pos board.Position, r solve.Result) error {
 	shape := pos.Shape()
 	var winner any
 	if r.Winner != board.None {
@@ -43,7 +43,7 @@ func writeSolutionJSON(out io.Writer, pos board.Position, r dfpn.Result) error {
 	})
 }
 
-func (c *solveCommand) describe(screen terminal.Screen, game inputGame, r dfpn.Result) string {
+func (c *solveCommand) describe(screen terminal.Screen, game inputGame, r solve.Result) string {
 	var text strings.Builder
 	pos, shape := game.position, game.position.Shape()
 	list := func(label string, moves []board.Move) {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
 	"hexane/internal/support/atomicfile"
+	"hexane/solve"
 )
 
 // tableFile keeps a solver's table on disk. With no path it does nothing.
@@ -24,7 +24,7 @@ type tableFile struct {
 
 // open reads the file, if there is one, the first time that it is called. It then
 // saves, so that a file which cannot be written is found before the work.
-func (f *tableFile) open(solver *dfpn.Solver, shape *board.Shape) error {
+func (f *tableFile) open(solver *solve.Solver, shape *board.Shape) error {
 	switch {
 	case f.path == "" || f.shape == shape:
 		return nil
@@ -51,12 +51,12 @@ func readTable(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, dfpn.MostFileBytes+1))
+	return io.ReadAll(io.LimitReader(file, solve.MaxTableBytes+1))
 }
 
 func (f *tableFile) due() bool { return f.path != "" && time.Since(f.saved) >= f.every }
 
-func (f *tableFile) save(solver *dfpn.Solver) error {
+func (f *tableFile) save(solver *solve.Solver) error {
 	if f.path == "" {
 		return nil
 	}

@@ -10,9 +10,9 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/template"
-	"hexane/internal/dfpn"
 	"hexane/internal/report"
 	"hexane/internal/support/atomicfile"
+	"hexane/solve"
 )
 
 type templateCommand struct {
@@ -88,7 +88,7 @@ func (c *templateCommand) run(cmd *cobra.Command, args []string) error {
 	})
 }
 
-func (c *templateCommand) study(ctx context.Context, game inputGame, side template.Side, names []string, options dfpn.Options) (report.Template, error) {
+func (c *templateCommand) study(ctx context.Context, game inputGame, side template.Side, names []string, options solve.Options) (report.Template, error) {
 	shown, shape := report.Template{Subject: game.subject()}, game.position.Shape()
 	stone, err := shape.ParseMove(c.stone)
 	if err != nil {

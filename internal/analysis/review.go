@@ -36,7 +36,7 @@ func NewReviewer(options search.Options, limits search.Limits) *Reviewer {
 	options.Memory = total - total/solverPart
 	options.Solver = solve.New(solve.Options{Threads: options.Threads, Memory: max(total/solverPart, 1)})
 	limits.Analyse = true
-	return &Reviewer{searcher: search.New(options), solver: (*dfpn.Solver)(options.Solver), limits: limits}
+	return &Reviewer{searcher: search.New(options), solver: options.Solver.Engine(), limits: limits}
 }
 
 // reviewRun is one game being reviewed.

@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
 	"hexane/record"
+	"hexane/solve"
 )
 
 // Limits bound the variations, by the moves in any one and the moves in all.
 type Limits struct{ Depth, Moves int }
 
 // Solve solves a position, and may give up.
-type Solve func(board.Position) dfpn.Result
+type Solve func(board.Position) solve.Result
 
 // The comments that say what the variations leave out.
 const (
@@ -35,7 +35,7 @@ type branch struct {
 // in each position and a variation for each defence. Defences that have one answer
 // share a variation. It goes level by level, so the limits cut all lines alike.
 // root is the position's result, which has a winner.
-func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (game *record.Game, whole bool, err error) {
+func Write(pos board.Position, root solve.Result, prove Solve, limits Limits) (game *record.Game, whole bool, err error) {
 	if game, err = record.FromPosition(pos); err != nil {
 		return nil, false, err
 	}
@@ -53,7 +53,7 @@ func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (ga
 		}
 		var next []branch
 		if b.depth+2 <= limits.Depth && b.pos.Moves()+2 <= record.MaxMoves && room > 0 {
-			next = b.defences(solve, &room)
+			next = b.defences(prove, &room)
 		}
 		if queue = append(queue, next...); len(b.node.Children) == 0 {
 			whole = false
@@ -66,16 +66,16 @@ func Write(pos board.Position, root dfpn.Result, solve Solve, limits Limits) (ga
 // defences adds every defence and its answer, the most stubborn first, and
 // returns the positions after them. If they do not all fit in the room, or the
 // solver gives up, it adds none and leaves no room.
-func (b branch) defences(solve Solve, room *int) (next []branch) {
+func (b branch) defences(prove Solve, room *int) (next []branch) {
 	var variations record.Node
-	open, stubborn := b.pos.Legal(), solve(b.pos).Move
+	open, stubborn := b.pos.Legal(), prove(b.pos).Move
 	for len(open) > 0 {
 		i := max(slices.Index(open, stubborn), 0)
 		defence, after := variations.Add(b.pos.ToPlay(), open[i]), b.pos.After(open[i])
 		if open, *room = slices.Delete(open, i, i+1), *room-1; after.Winner() != board.None {
 			continue // in Unlur a move can lose at once
 		}
-		r := solve(after)
+		r := prove(after)
 		if *room--; *room < 0 || r.Winner == board.None {
 			*room = 0
 			return nil
@@ -84,7 +84,7 @@ func (b branch) defences(solve Solve, room *int) (next []branch) {
 		next = append(next, branch{answer, after.After(r.Move), b.depth + 2})
 		var alike []board.Move
 		open = slices.DeleteFunc(open, func(m board.Move) bool {
-			same := m.IsCell() && r.Move.IsCell() && r.Proof.Has(r.Move) && !r.Proof.Has(m)
+			same := m.IsCell() && r.Needs(r.Move) && !r.Needs(m)
 			if same {
 				alike = append(alike, m)
 			}

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
 	"hexane/internal/testutil/brute"
 	"hexane/record"
+	"hexane/solve"
 )
 
 // checker follows a strategy as a doubting reader would, with brute force at hand.
@@ -62,10 +62,16 @@ func TestEveryDefenceIsAnswered(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		pos, solver := brute.Random(random, shape, 8), dfpn.New(dfpn.Options{Threads: 1, Memory: 1 << 20})
-		solve := func(pos board.Position) dfpn.Result { return solver.Solve(t.Context(), pos, dfpn.Limits{}) }
+		pos, solver := brute.Random(random, shape, 8), solve.New(solve.Options{Threads: 1, Memory: 1 << 20})
+		prove := func(pos board.Position) solve.Result {
+			r, err := solver.Solve(t.Context(), pos, solve.Limits{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return r
+		}
 		limits := []Limits{{100, 10_000}, {3, 10_000}, {100, 9}}[round%3]
-		written, whole, err := Write(pos, solve(pos), solve, limits)
+		written, whole, err := Write(pos, prove(pos), prove, limits)
 		if err != nil {
 			t.Fatal(err)
 		}

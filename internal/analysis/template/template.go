@@ -12,6 +12,7 @@ import (
 	"hexane/board"
 	"hexane/internal/dfpn"
 	"hexane/internal/knowledge/cellset"
+	"hexane/solve"
 )
 
 // Side is a side of a Hex or Rectangle Hex board, as its place in Rules.Borders.
@@ -109,8 +110,8 @@ type Result struct {
 
 // Study proves whether the stone connects, and then finds the weak cells and a
 // least carrier. It stops when ctx is done, or after so many nodes unless that is 0.
-func (t Template) Study(ctx context.Context, options dfpn.Options, nodes int64) Result {
-	p := newProver(ctx, t, options, nodes)
+func (t Template) Study(ctx context.Context, options solve.Options, nodes int64) Result {
+	p := newProver(ctx, t, dfpn.Options{Threads: options.Threads, Memory: options.Memory}, nodes)
 	first := p.prove(t.Cells)
 	r := Result{Known: first.known, Connects: first.connects, Cut: first.cut, Carrier: first.carrier}
 	without := func(cells []board.Move, cell board.Move) outcome {

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"hexane/board"
-	"hexane/internal/dfpn"
 	"hexane/internal/testutil/slow"
+	"hexane/solve"
 )
 
-var options = dfpn.Options{Threads: 1, Memory: 64 << 20}
+var options = solve.Options{Threads: 1, Memory: 64 << 20}
 
 func parse(t *testing.T, shape *board.Shape, names string) []board.Move {
 	t.Helper()
