@@ -165,7 +165,8 @@ func TestImportAndSGF(t *testing.T) {
 		{"?game=atoll", "f5 swap e5", `{"game":"atoll","moves":["f5","swap-sides","e5"]}`},
 		{"?game=rectangle&size=5x7", "d2 c5", `{"game":"rectangle","size":"5x7","moves":["d2","c5"]}`},
 		{"", `(;GM[11]SZ[5]PB[a\]b\\]PW[<script>]AB[a1]AW[b1];W[c3](;B[d2];B[e1])(;B[b4]))`,
-			`{"players":{"black":"a]b\\","white":"<script>"},"at":4,"moves":["ab:a1+aw:b1","w:c3"],
+			`{"at":4,"moves":["ab:a1+aw:b1","w:c3"],
+			"nodes":[{"steps":1,"properties":[{"name":"PB","values":["a]b\\"]},{"name":"PW","values":["<script>"]}]}],
 			"variations":[{"moves":["d2","b:e1"]},{"moves":["b4"]}]}`},
 	} {
 		imported := call(t, s, "POST /api/import"+c.query, c.record)
@@ -193,14 +194,11 @@ func TestARecordComesBackWhole(t *testing.T) {
 	}
 }
 
-// A client of the first release sends back what it imported, with other moves and names.
-func TestSGFWithNodesThatNoLongerFit(t *testing.T) {
+func TestStepsThatNodesLeaveOverAreNodes(t *testing.T) {
 	const nodes = `"nodes":[{"steps":1,"properties":[{"name":"PB","values":["Ada"]}]},{"steps":2},{"steps":1}]`
 	for request, want := range map[string]string{
-		`{"players":{"black":"Bo"},"moves":["ab:a1"],` + nodes + `}`: "AB[a1]PB[Bo])",
-		`{"moves":["ab:a1","b1","c1","d1","e1"],` + nodes + `}`:      "AB[a1]PB[Ada];B[b1];W[c1];B[d1];W[e1])",
-		`{"moves":["b1"],` + nodes + `}`:                             "PB[Ada];B[b1])",
-		`{"players":{"white":"Bo"},"moves":["ab:a1","b1"]}`:          "PW[Bo];AB[a1];B[b1])",
+		`{"moves":["ab:a1","b1","c1","d1","e1"],` + nodes + `}`: "AB[a1]PB[Ada];B[b1];W[c1];B[d1];W[e1])",
+		`{"moves":["ab:a1","b1"]}`:                              "SZ[11];AB[a1];B[b1])",
 	} {
 		if got := strings.ReplaceAll(call(t, testServer(Options{}), "POST /api/sgf", request), "\n", ""); !strings.HasSuffix(got, want) {
 			t.Errorf("%s gave %s, want it to end in %s", request, got, want)

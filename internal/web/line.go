@@ -101,13 +101,10 @@ func (r *room) grow(so replay, parent *record.Node, l line) error {
 		if len(nodes) > 0 {
 			described, nodes = nodes[0], nodes[1:]
 		}
-		if described.Steps < 0 {
-			return fmt.Errorf(`"steps" is %d: want 0 or more`, described.Steps)
+		count := described.Steps
+		if count < 0 || count > len(moves) {
+			return fmt.Errorf(`"steps" is %d: want 0 to %d, the moves that are left`, count, len(moves))
 		}
-		if described.Steps > 0 && len(moves) == 0 {
-			break // a client that knows nothing of nodes has shortened the moves
-		}
-		count := min(described.Steps, len(moves))
 		var err error
 		if parent, err = r.addNode(&so, parent, described, moves[:count]); err != nil {
 			return err

@@ -27,7 +27,6 @@ const (
 // gameRecord is what import returns and sgf takes.
 type gameRecord struct {
 	boardRequest
-	Players players `json:"players"`
 	// At is how many steps of the main line lead to the position meant.
 	At          int      `json:"at"`
 	SizeAssumed bool     `json:"size_assumed"`
@@ -124,7 +123,7 @@ func (s *server) importRecord(w http.ResponseWriter, r *http.Request) error {
 }
 
 func describeRecord(rec *record.Game) (out gameRecord, err error) {
-	out = gameRecord{boardRequest: boardOf(rec), Players: playersOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings()}
+	out = gameRecord{boardRequest: boardOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings()}
 	start, played := board.New(rec.Shape), rec.MainLine()
 	for _, n := range played {
 		out.At += len(n.Steps(start))
@@ -147,17 +146,11 @@ func (g gameRecord) record() (*record.Game, error) {
 	if err := new(room(mostSteps+1)).grow(replay{pos: board.New(shape)}, rec.Root, g.line); err != nil {
 		return nil, err
 	}
-	if len(g.Nodes) > 0 && (len(g.Moves) > 0 || g.Nodes[0].Steps == 0) { // the first node is the root
+	if len(g.Nodes) > 0 { // the first node is the root
 		if first := rec.Root.Children[0]; first.HasMove() {
 			rec.Root.Properties, first.Properties = first.Properties, nil
 		} else {
 			rec.Root = first
-		}
-	}
-	// Players are cut short, so they replace the properties only where they differ.
-	for _, player := range [][2]string{{"PB", g.Players.Black}, {"PW", g.Players.White}} {
-		if name := plaintext.Short(player[1], mostName); name != "" && name != header(rec, player[0]) {
-			rec.Root.Set(player[0], name)
 		}
 	}
 	return rec, nil

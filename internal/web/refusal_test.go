@@ -67,6 +67,7 @@ func TestBadRequests(t *testing.T) {
 		{"POST /api/import", strings.Repeat(" ", mostFileBytes+1), 413, "limit of 1024 KiB"},
 		{"POST /api/sgf", strings.Repeat(" ", mostRecordBytes+1), 413, "limit of 8192 KiB"},
 		{"POST /api/sgf", `{"nodes":[{"steps":-1}]}`, 400, `"steps" is -1`},
+		{"POST /api/sgf", `{"moves":["a1"],"nodes":[{"steps":2}]}`, 400, `"steps" is 2: want 0 to 1`},
 		{"POST /api/sgf", `{"nodes":[{"properties":[{"name":"C[];B","values":["a1"]}]}]}`, 400, "capital letters"},
 		{"POST /api/sgf", `{"nodes":[{"properties":[{"name":"SZ","values":["3"]}]}]}`, 400, "SZ cannot be given"},
 		{"POST /api/sgf", `{"nodes":[{"properties":[{"name":"C"}]}]}`, 400, "has no values"},
