@@ -41,7 +41,7 @@ func newAnalyzeCommand() *cobra.Command {
   hexane analyze positions.txt --playouts 20000 --json`,
 		RunE: c.run,
 	}
-	c.engine.register(cmd.Flags())
+	registerExcept(cmd.Flags(), c.engine.register, "level")
 	c.positions.register(cmd.Flags())
 	cmd.Flags().IntVar(&c.top, "top", 5, "list the best `N` moves")
 	cmd.Flags().StringSliceVar(&c.moves, "moves", nil, "give a value to each of these `moves`, such as a1,b2,swap")

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,20 @@ import (
 	"hexane/internal/support/memory"
 	"hexane/search"
 )
+
+// registerExcept offers a group of flags without those that a command has no use
+// for, which keep their defaults.
+func registerExcept(flags *pflag.FlagSet, register func(*pflag.FlagSet), unused ...string) {
+	group := pflag.NewFlagSet("", pflag.ContinueOnError)
+	register(group)
+	group.VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(unused, flag.Name) {
+			flags.AddFlag(flag)
+		}
+	})
+	// The group sees the command's other flags too, as it would have in the same set.
+	group.AddFlagSet(flags)
+}
 
 // boardFlags choose the game.
 type boardFlags struct {
@@ -62,7 +77,6 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.net, "net", "", "network file to use instead of the built-in one")
 	flags.StringVar(&f.logLevel, "log-level", "", "debug, info, warn or error (default: warn, or info with a log file)")
 	flags.StringVar(&f.logFile, "log-file", "", "append the log to this file instead of stderr")
-	flags.StringVar(&f.logFile, "logfile-name", "", "the same as --log-file")
 }
 
 // options checks the engine flags and returns them as the search takes them.

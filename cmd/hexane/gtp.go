@@ -46,9 +46,12 @@ var kataHexFlags = []string{"config", "model", "override-config"}
 // respellKataHexFlags gives those flags a second dash: KataHex writes them
 // with one, which pflag would read as a run of letters.
 func respellKataHexFlags(args []string) []string {
+	if len(args) > 0 && args[0] != "gtp" && !strings.HasPrefix(args[0], "-") {
+		return args
+	}
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if name, dashed := strings.CutPrefix(arg, "-"); dashed && args[0] == "gtp" && slices.Contains(kataHexFlags, name) {
+		if name, dashed := strings.CutPrefix(arg, "-"); dashed && slices.Contains(kataHexFlags, name) {
 			args[i] = "--" + name
 		}
 	}
@@ -64,6 +67,7 @@ func speakGTP(cmd *cobra.Command) {
 	flags.StringVar(&f.coordinates, "coordinates", "plain", "how cells are named: plain, or doubled for Hexata and LizzieYzy")
 	flags.BoolVar(&f.ponder, "ponder", false, "search on the opponent's time")
 	flags.Float64Var(&f.resignBelow, "resign-below", 0, "resign when the win rate falls below this, from 0 to 1 (default: play on)")
+	flags.StringVar(&f.logFile, "logfile-name", "", "--log-file, as MoHex's match script writes it")
 	for _, name := range kataHexFlags {
 		flags.StringArray(name, nil, "KataHex's flag, ignored")
 		flags.Lookup(name).Hidden = true

@@ -33,7 +33,7 @@ keeps the cells done so far.`,
 		Args: cobra.NoArgs,
 		RunE: c.run,
 	}
-	c.engine.register(cmd.Flags())
+	registerExcept(cmd.Flags(), c.engine.register, "level", "swap")
 	c.engine.setDefaultTime(500*time.Millisecond, "time for each first move")
 	cmd.Flags().StringVar(&c.toPlay, "to-play", "black", "who moves first, black or white")
 	cmd.Flags().StringVar(&c.svg, "svg", "", "write the map as a picture to this `file`")

@@ -40,8 +40,6 @@ the end of RECORD: a file, a link or a move list. At the prompt:
 	flags := cmd.Flags()
 	f.register(flags)
 	flags.StringVar(&f.colour, "colour", "", "your colour, black or white (default: the side to move)")
-	flags.StringVar(&f.colour, "color", "", "the same as --colour")
-	_ = flags.MarkHidden("color") // fails only for a flag that does not exist
 	flags.IntVar(&f.handicap, "handicap", 0, "place `N` stones of your own before the game starts")
 	flags.StringVar(&f.save, "save", "", "write the game to this SGF `FILE` on leaving")
 	flags.BoolVar(&f.ponder, "ponder", false, "let the engine search on your time")

@@ -35,7 +35,7 @@ func newReviewCommand() *cobra.Command {
   hexane review games/*.sgf --json > reviews.jsonl`,
 		RunE: c.run,
 	}
-	c.engine.register(cmd.Flags())
+	registerExcept(cmd.Flags(), c.engine.register, "level")
 	c.engine.setDefaultTime(analysis.ReviewTime, "time for each position")
 	c.positions.register(cmd.Flags())
 	cmd.Flags().StringVar(&c.sgf, "sgf", "", "write the games with comments and better lines to this `file`")

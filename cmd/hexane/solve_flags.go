@@ -19,29 +19,23 @@ type solverFlags struct {
 	time     time.Duration
 }
 
-// register takes the default time, which is 0 for no limit.
-func (f *solverFlags) register(flags *pflag.FlagSet, limit time.Duration) {
+// register takes the default time, which is 0 for no limit, and the flags that
+// the command has no use for.
+func (f *solverFlags) register(flags *pflag.FlagSet, limit time.Duration, unused ...string) {
 	usage := "give up on a position after this long"
 	if limit == 0 {
 		usage += " (default: never)"
 	}
 	flags.BoolVar(&f.json, "json", false, "print one JSON object for each position")
 	flags.DurationVar(&f.time, "time", limit, usage)
-	f.position.register(flags)
-	f.engine.register(flags)
+	registerExcept(flags, f.engine.register, append(unused, "level", "evaluator", "net", "seed", "move-time")...)
+	registerExcept(flags, f.position.register, unused...)
 	flags.Lookup("playouts").Usage = "give up on a position after expanding this many nodes"
-	// A script may pass these to every command. A proof is the same under them all.
-	for _, name := range []string{"level", "evaluator", "net", "seed", "move-time"} {
-		flags.Lookup(name).Hidden = true
-	}
 }
 
 func (f *solverFlags) check(cmd *cobra.Command) (solve.Options, zerolog.Logger, error) {
-	switch flags := cmd.Flags(); {
-	case flags.Changed("time") && f.time <= 0:
+	if cmd.Flags().Changed("time") && f.time <= 0 {
 		return solve.Options{}, zerolog.Nop(), usagef("--time %v: want a positive time", f.time)
-	case !flags.Changed("time") && flags.Changed("move-time"):
-		f.time = f.engine.moveTime
 	}
 	options, log, err := f.engine.optionsAndLog()
 	return solve.Options{Threads: options.Threads, Memory: options.Memory}, log, err
