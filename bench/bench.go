@@ -42,9 +42,9 @@ type Report struct {
 
 // Result is one speed.
 type Result struct {
-	// Name is "playouts" for bare random games, "uct" for whole iterations of
-	// the playout search without Hex knowledge, "net" for whole evaluations by the
-	// network, and "search" for whole simulations of the default search.
+	// Name is "search" for whole simulations of the default search, "net" for whole
+	// evaluations by the network, "uct" for whole iterations of the playout search
+	// without Hex knowledge, and "playouts" for bare random games.
 	Name      string  `json:"name"`
 	Game      string  `json:"game"`
 	Size      string  `json:"size"`
@@ -62,10 +62,10 @@ type measurement struct {
 }
 
 var measurements = []measurement{
-	{"playouts", false, playoutRate},
-	{"uct", true, uctRate},
-	{"net", false, netRate},
 	{"search", true, searchRate},
+	{"net", false, netRate},
+	{"uct", true, uctRate},
+	{"playouts", false, playoutRate},
 }
 
 // Run takes every measurement on the empty boards. If ctx ends first, it returns
@@ -91,7 +91,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	if report.Signature, err = Signature(ctx); err != nil {
 		return report, err
 	}
-	if report.NetSignature, err = netSignature(ctx, nil); err != nil {
+	if report.NetSignature, err = sign(ctx, plain(search.Net, 1), netSimulations); err != nil {
 		return report, err
 	}
 	for _, shape := range options.Shapes {
@@ -174,12 +174,8 @@ func Signature(ctx context.Context) (string, error) {
 	return sign(ctx, plain(search.Playouts, 1), 20000)
 }
 
-// netSignature is Signature for a network, or for the built-in one if that is nil.
-func netSignature(ctx context.Context, network *search.Network) (string, error) {
-	options := plain(search.Net, 1)
-	options.Network = network
-	return sign(ctx, options, 250)
-}
+// netSimulations is the length of each search behind [Report.NetSignature].
+const netSimulations = 250
 
 func sign(ctx context.Context, options search.Options, simulations int) (string, error) {
 	hash := fnv.New32a()

@@ -3,43 +3,55 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"testing"
 	"time"
 
 	"hexane/search"
 )
 
-// A change to a tree changes its signature. Update it here only
-// with a match that shows the change does no harm.
+// A change to a search changes its signature. Update one only with a match that
+// shows that the change does no harm.
 const (
-	signature = "73091eb5"
-	// fixedNetSignature is for a network that stays while the built-in one improves.
-	fixedNetSignature = "b675c624"
+	playoutSignature = "73091eb5"
+	// netSignature is the only one that changes with the built-in network.
+	netSignature = "7c13e19f"
+	// defaultSearchSignature adds Hex knowledge and the solver, which the other two
+	// leave out, and has a network that never changes.
+	defaultSearchSignature = "54dceb31"
 )
 
-func TestTheNetworksSearchKeepsItsSignature(t *testing.T) {
+func TestTheDefaultSearchKeepsItsSignature(t *testing.T) {
 	network, err := search.LoadNetwork("../internal/nn/testdata/v1.net")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := netSignature(t.Context(), network); err != nil || got != fixedNetSignature {
-		t.Errorf("signature %s, error %v; want %s", got, err, fixedNetSignature)
+	got, err := sign(t.Context(), search.Options{Threads: 1, Seed: 1, Network: network}, netSimulations)
+	if err != nil || got != defaultSearchSignature {
+		t.Errorf("signature %s, error %v; want %s", got, err, defaultSearchSignature)
 	}
 }
 
-func TestRunReportsTheSignatureAndSpeeds(t *testing.T) {
+func TestRunReportsTheSignaturesAndSpeeds(t *testing.T) {
 	report, err := Run(t.Context(), Options{Threads: 2, Time: 5 * time.Millisecond})
-	if err != nil || report.Signature != signature || len(report.NetSignature) != len(signature) {
-		t.Fatalf("signature %s, error %v; want %s", report.Signature, err, signature)
+	if err != nil {
+		t.Fatal(err)
 	}
-	threads := map[string]int{}
+	if report.NetSignature != netSignature {
+		t.Errorf("net signature %s, want %s", report.NetSignature, netSignature)
+	}
+	if report.Signature != playoutSignature {
+		t.Errorf("signature %s, want %s", report.Signature, playoutSignature)
+	}
+	var rows []string
 	for _, r := range report.Results {
-		if threads[r.Name] += r.Threads; r.Size != "11" || r.PerSecond <= 0 {
+		if rows = append(rows, fmt.Sprint(r.Name, "/", r.Threads)); r.Size != "11" || r.PerSecond <= 0 {
 			t.Errorf("result %+v", r)
 		}
 	}
-	if threads["playouts"] != 1 || threads["uct"] != 1+2 {
-		t.Errorf("results %+v, want playouts on one thread and uct on one and two", report.Results)
+	if want := []string{"search/1", "search/2", "net/1", "uct/1", "uct/2", "playouts/1"}; !slices.Equal(rows, want) {
+		t.Errorf("names and threads %v, want %v", rows, want)
 	}
 }
 

@@ -27,10 +27,10 @@ func newBenchCommand() *cobra.Command {
 		Short: "Measure the engine's speed",
 		Long: `Measure the engine's speed on the empty board, on one thread and on all.
 
-"playouts" counts bare random games, "uct" whole iterations of the playout
-search, "net" whole evaluations by the network, and "search" whole simulations
-of the default search. The two signatures are the same on every machine. One
-changes only with the playout search, the other with the network or its search.`,
+"search" counts whole simulations of the default search, "net" whole evaluations
+by the network, "uct" whole iterations of the playout search, and "playouts"
+bare random games. The two signatures are the same on every machine. One changes
+only with the network or its search, the other with the playout search.`,
 		Example: `  hexane bench
   hexane bench --size 9,11,13 --time 5s --json
   hexane bench --game unlur`,
@@ -88,6 +88,6 @@ func printBench(out io.Writer, report bench.Report) error {
 				report.Network.Kernel, r.PerSecond, shape.Cells(), perCell, r.PerSecond*float64(shape.Cells()*perCell)/1e9)
 		}
 	}
-	fmt.Fprintf(table, "kernel %s\nsignature %s\nnet signature %s\n", report.Kernel, report.Signature, report.NetSignature)
+	fmt.Fprintf(table, "net signature %s\nkernel %s\nsignature %s\n", report.NetSignature, report.Kernel, report.Signature)
 	return table.Flush()
 }
