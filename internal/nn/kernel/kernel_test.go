@@ -49,24 +49,119 @@ func randomOf[T any](n int, next func() T) []T {
 	return values
 }
 
-// agree fails unless every kernel gives what the Go one does, bit for bit. Each
-// call of run gets the same random numbers.
+// agree holds the Go kernel to the naive one, and every other kernel to Go, bit for
+// bit. Each call of run gets the same random numbers.
 func agree(t *testing.T, run func(k *Kernel, random *rand.Rand) []any) {
-	for seed := range uint64(60) {
-		results := func(k *Kernel) (bits []byte) {
-			for _, result := range run(k, rand.New(rand.NewPCG(seed, 1))) {
-				var err error
-				if bits, err = binary.Append(bits, binary.LittleEndian, result); err != nil {
-					t.Fatal(err)
+	same := func(t *testing.T, k, reference *Kernel) {
+		for seed := range uint64(60) {
+			results := func(k *Kernel) (bits []byte) {
+				for _, result := range run(k, rand.New(rand.NewPCG(seed, 1))) {
+					var err error
+					if bits, err = binary.Append(bits, binary.LittleEndian, result); err != nil {
+						t.Fatal(err)
+					}
+				}
+				return bits
+			}
+			if !bytes.Equal(results(k), results(reference)) {
+				t.Fatalf("%s differs from its reference with seed %d", k.Set, seed)
+			}
+		}
+	}
+	t.Run("go", func(t *testing.T) { same(t, plain, naive) })
+	t.Run("vector", func(t *testing.T) {
+		vector := slices.DeleteFunc(Usable(), func(k *Kernel) bool { return k == plain })
+		if len(vector) == 0 {
+			t.Skip("only the Go kernel runs here")
+		}
+		for _, k := range vector {
+			same(t, k, plain)
+		}
+	})
+}
+
+// naive follows the comments of Kernel one number or one bit at a time. It has no
+// Filter, since it must not learn the board from a Plan: see naiveConvolution.
+var naive = &Kernel{
+	Pool: func(sums *[Chunk]uint32, most *[Chunk]uint8, in []uint8, cells []int32) {
+		for channel := range int32(Chunk) {
+			sums[channel], most[channel] = 0, 0
+			for _, cell := range cells {
+				sums[channel] += uint32(in[cell+channel])
+				most[channel] = max(most[channel], in[cell+channel])
+			}
+		}
+	},
+	Weigh: func(sums *[Chunk]float32, in, weights []float32) {
+		for output := range Chunk {
+			sums[output] = 0
+			for i := range in {
+				sums[output] += float32(in[i] * weights[i*Chunk+output])
+			}
+		}
+	},
+	Sweep: func(reached [][Floods]Lanes, ours []Lanes, order []int32, from *[3]int32) (grew bool) {
+		for _, point := range order {
+			for flood := range Floods {
+				for lane := range laneCount {
+					open := has(&ours[point], lane) == (flood < 2)
+					if open && !has(&reached[point][flood], lane) && nextTo(reached, point, from[:], flood, lane) {
+						reached[point][flood][lane/64] |= 1 << (lane % 64)
+						grew = true
+					}
 				}
 			}
-			return bits
 		}
-		want := results(plain)
-		for _, k := range Usable() {
-			if k != plain && !bytes.Equal(results(k), want) {
-				t.Fatalf("%s differs from Go with seed %d", k.Set, seed)
+		return grew
+	},
+	Count: func(tallies []Tally, reached [][Floods]Lanes, points []int32, around *[6]int32) {
+		for n, point := range points {
+			tallies[n] = Tally{}
+			for lane := range laneCount {
+				near := func(flood int) bool { return nextTo(reached, point, around[:], flood, lane) }
+				a, b, c, d := near(0), near(1), near(2), near(3)
+				for i, counts := range [...]bool{a, b, c, d, OwnSpan: a && b, TheirSpan: c && d, Pivotal: a && b && c && d} {
+					if counts {
+						tallies[n][i]++
+					}
+				}
 			}
+		}
+	},
+}
+
+const laneCount = 64 * len(Lanes{})
+
+func has(lanes *Lanes, lane int) bool { return lanes[lane/64]>>(lane%64)&1 == 1 }
+
+func nextTo(reached [][Floods]Lanes, point int32, steps []int32, flood, lane int) bool {
+	return slices.ContainsFunc(steps, func(step int32) bool { return has(&reached[point+step][flood], lane) })
+}
+
+// naiveConvolution takes what NewPlan does, and reads only the points that are cells.
+func naiveConvolution(c *Convolution, weights []int8, points []int32, around [6]int32, channels, inputs int) {
+	steps := append([]int32{0}, around[:]...)
+	for _, point := range points {
+		var totals [Chunk]int
+		for s, step := range steps {
+			if !slices.Contains(points, point+step) {
+				continue
+			}
+			for output := range Chunk {
+				for input, activation := range c.In[int(point+step)*channels:][:inputs] {
+					totals[output] += int(activation) * int(weights[(output*len(steps)+s)*inputs+input])
+				}
+			}
+		}
+		for output, total := range totals {
+			at, sum := int(point)*channels+output, float32(float32(total)*c.Scale[output])+c.Bias[output]
+			if c.Residual != nil {
+				sum += c.Residual[at]
+			}
+			if c.Sums != nil {
+				c.Sums[at] = sum
+			}
+			c.Out[at] = uint8(min(max(math.Floor(float64(sum)), 0), Full))
 		}
 	}
 }
@@ -90,10 +185,16 @@ func TestConvolutionsAgree(t *testing.T) {
 				copy(c.In[int(point)*channels:], randomOf(channels, func() uint8 { return uint8(min(max(random.IntN(300)-100, 0), Full)) }))
 			}
 		}
-		c.Plan = NewPlan(points, aroundIn(columns), channels, Chunk*(1+random.IntN(channels/Chunk)))
+		around, inputs := aroundIn(columns), Chunk*(1+random.IntN(channels/Chunk))
+		c.Plan = NewPlan(points, around, channels, inputs)
 		buffers := [][]float32{nil, floats(size, 100), floats(size, 100)}
 		c.Residual, c.Sums = buffers[random.IntN(2)], buffers[random.IntN(3)]
-		k.Filter(randomOf(len(c.Plan.taps)*Chunk*Chunk, func() int8 { return int8(random.IntN(2*limit) - limit) }))(c)
+		weights := randomOf(Chunk*reach*inputs, func() int8 { return int8(random.IntN(2*limit) - limit) })
+		if k == naive {
+			naiveConvolution(c, weights, points, around, channels, inputs)
+		} else {
+			k.Filter(weights)(c)
+		}
 		return []any{c.Out, buffers[1], buffers[2]}
 	})
 }
