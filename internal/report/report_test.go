@@ -58,7 +58,8 @@ func TestNamesStayText(t *testing.T) {
 		game.Root.Set("PB", name)
 		r := reviewOf(t, game)
 		position := Position{Subject: r.Subject, Position: r.Final}
-		page := HTML(name, []string{r.HTMLSection()})
+		named := Review{Subject{Source: name, Record: game}, r.Review}
+		page := HTML(name, []string{named.HTMLSection()})
 		encoded, _ := json.Marshal(r.JSON())
 		for _, out := range []string{r.Text(terminal.Screen{}), position.Text(terminal.Screen{}), page, r.SGF(), string(encoded)} {
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {

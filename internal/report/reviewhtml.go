@@ -1,86 +1,57 @@
 package report
 
 import (
+	_ "embed"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 
 	"hexane/board"
 	"hexane/internal/analysis"
 	"hexane/internal/report/svg"
+	"hexane/internal/support/plaintext"
 	"hexane/internal/support/version"
 )
 
-const pageStart = `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="generator" content="hexane %s">
-<title>%s</title>
-<style>
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-svg { display: block; max-width: 100%%; height: auto }
-figure { margin: 0 }
-section + section { margin-top: 4rem; border-top: 1px solid #8886 }
-.diagrams { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%%), 1fr)); gap: 1.5rem }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal; display: block; overflow-x: auto }
-th, td { padding: .1rem .7rem; text-align: right; border-bottom: 1px solid #8883 }
-th:last-child, td:last-child { text-align: left }
-.inaccuracy, .unsure { background: #f5c51830 } .mistake { background: #f0801840 } .blunder { background: #d6332a40 }
-</style>
-`
+//go:embed review.tmpl
+var reviewSource string
 
-// page escapes every argument that it is given.
-type page struct{ strings.Builder }
-
-func (p *page) add(format string, args ...any) {
-	for i, arg := range args {
-		args[i] = svg.Escape(fmt.Sprint(arg))
+// render parses at each call, so that the static site, which never calls it, carries no parser.
+func render(name string, data map[string]any) string {
+	// Users' text goes through "line", since escaping leaves control characters as they are.
+	templates := template.Must(template.New("").Option("missingkey=error").Funcs(template.FuncMap{"line": plaintext.Line}).Parse(reviewSource))
+	var out strings.Builder
+	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
+		panic(err) // only a fault in the template gets here
 	}
-	fmt.Fprintf(p, format+"\n", args...)
+	return out.String()
 }
 
 // HTML returns a page, with no script and no outside file, around the sections
 // that [Review.HTMLSection] made.
 func HTML(title string, sections []string) string {
-	var p page
-	p.add(pageStart, version.Number, "Review: "+title)
-	return p.String() + strings.Join(sections, "") + "</html>\n"
+	return render("page", map[string]any{"Version": version.Number, "Title": title, "Sections": template.HTML(strings.Join(sections, ""))})
 }
 
 // HTMLSection returns one game's part of a page.
 func (r Review) HTMLSection() string {
-	var p page
-	title := r.Subject.players()
-	if title == "" {
-		title = "Game review"
-	}
-	p.add("<section>\n<h1>%s</h1>\n<p>%s</p>\n<ul>", title, sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)))
-	for _, finding := range r.findings() {
-		p.add("<li>%s</li>", finding)
-	}
-	p.add("</ul>")
+	var diagrams, rows []map[string]any
 	moments := r.keyMoments()
-	if len(r.Moves) > 0 {
-		p.add("<h2>Black's win rate</h2>")
-		p.WriteString(svg.Graph(r.samples(moments)))
+	for _, m := range moments {
+		diagrams = append(diagrams, diagram(m))
 	}
-	if len(moments) > 0 {
-		p.add("<h2>Worst moves</h2>\n<p>The move played has a red ring, and the best move a green one.</p>\n" + `<div class="diagrams">`)
-		for _, m := range moments {
-			p.diagram(m)
-		}
-		p.add("</div>")
+	for _, m := range r.Moves {
+		rows = append(rows, map[string]any{
+			"Number": m.Number, "By": mover(m.Before), "Played": played(m), "Best": best(m),
+			"Black": blackValue(m), "Loss": lossText(m), "Verdict": m.Verdict, "Reason": reason(m),
+		})
 	}
-	p.add("<h2>Last position</h2>")
-	p.WriteString(r.Subject.Picture(r.Final))
-	if len(r.Moves) > 0 {
-		p.table(r.Moves)
-	}
-	p.add("</section>")
-	return p.String()
+	return render("section", map[string]any{
+		"Players": r.Subject.players(), "Subtitle": sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)),
+		"Findings": r.findings(), "Diagrams": diagrams, "Moves": rows,
+		"Graph": template.HTML(svg.Graph(r.samples(moments))), "Final": template.HTML(r.Subject.Picture(r.Final)),
+	})
 }
 
 // keyMoments are the losing move and then the other worst mistakes.
@@ -104,23 +75,14 @@ func (r Review) samples(moments []analysis.Move) []svg.Sample {
 	return samples
 }
 
-func (p *page) diagram(m analysis.Move) {
+func diagram(m analysis.Move) map[string]any {
 	const longestLine = 8
 	marks := map[board.Move]svg.Mark{
 		m.Node.Move: {Label: "?", Ring: mistakeColour, Fill: "#f6c3bd"},
 		m.Line[0]:   {Label: "!", Ring: bestColour, Fill: "#b5e3c9"},
 	}
-	p.add("<figure>")
-	p.WriteString(svg.Board(m.Before, title(m), marks))
-	p.add("<figcaption><b>%s</b> (%s) %s. Best line: %s. %s</figcaption>\n</figure>",
-		title(m), m.Verdict, comparison(m), lineText(m.Before.Shape(), m.Line, longestLine), reason(m))
-}
-
-func (p *page) table(moves []analysis.Move) {
-	p.add("<h2>Every move</h2>\n<table>\n<tr><th>Move<th>By<th>Played<th>Best<th>Black<th>Loss<th>Verdict<th>Reason")
-	for _, m := range moves {
-		p.add(`<tr class="%s"><td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s`,
-			m.Verdict, m.Number, mover(m.Before), played(m), best(m), blackValue(m), lossText(m), m.Verdict, reason(m))
+	return map[string]any{
+		"Picture": template.HTML(svg.Board(m.Before, title(m), marks)), "Title": title(m), "Verdict": m.Verdict,
+		"Comparison": comparison(m), "Line": lineText(m.Before.Shape(), m.Line, longestLine), "Reason": reason(m),
 	}
-	p.add("</table>")
 }

@@ -1,10 +1,7 @@
-// Package svg draws boards and graphs. Its pictures stand alone as files and
-// can also be put straight into HTML.
 package svg
 
 import (
 	"fmt"
-	"html"
 	"math"
 	"slices"
 	"strings"
@@ -16,10 +13,7 @@ import (
 // pitch is the distance between neighbouring cells, in pixels.
 const pitch = 40
 
-const (
-	paper, wood, grain = "#fbf8f1", "#ecd9b0", "#a08a5c"
-	ink, chalk         = "#1d1d1f", "#ffffff"
-)
+const ink, chalk = "#1d1d1f", "#ffffff"
 
 // Mark is what to show on a cell.
 type Mark struct {
@@ -44,33 +38,38 @@ func Heat(winrate float64) string {
 	return colour
 }
 
-// Escape makes any text safe inside an element or a quoted attribute.
-func Escape(text string) string { return html.EscapeString(plaintext.Line(text)) }
-
-type vector struct{ x, y float64 }
-
-func (v vector) toward(w vector, part float64) vector {
-	return vector{v.x + part*(w.x-v.x), v.y + part*(w.y-v.y)}
-}
-func (v vector) distance(w vector) float64 { return math.Hypot(v.x-w.x, v.y-w.y) }
-func (v vector) String() string            { return fmt.Sprintf("%.1f,%.1f", v.x, v.y) }
-
+// picture is what the "board" template shows, from the bottom up.
 type picture struct {
-	strings.Builder
+	Frame    frame
+	Bands    []band
+	Islands  []figure
+	Cells    []hexagon
+	Contents []figure
+	Caption  text
+
 	shape *board.Shape
 }
 
-func (p *picture) add(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
-
-func (p *picture) open(title string, corner, size vector) {
-	p.add(`<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="%.0f %.0f %.0f %.0f" width="%.0[3]f" height="%.0[4]f"`+
-		` font-family="system-ui,sans-serif" text-anchor="middle">`, corner.x, corner.y, size.x, size.y)
-	p.add(`<title>%s</title>`, Escape(title))
-	p.add(`<rect x="%.0f" y="%.0f" width="100%%" height="100%%" rx="8" fill="%s"/>`, corner.x, corner.y, paper)
+type band struct {
+	Path, Colour string
+	Width        int
 }
 
-func (p *picture) text(at vector, size int, colour, text string) {
-	p.add(`<text x="%.1f" y="%.1f" font-size="%d" fill="%s">%s</text>`, at.x, at.y+0.35*float64(size), size, colour, Escape(text))
+type hexagon struct {
+	Corners [6]vector
+	Fill    string
+}
+
+// figure is what stands on one point.
+type figure struct {
+	Circles []circle
+	Texts   []text
+}
+
+type circle struct {
+	At        vector
+	Fill, Rim string
+	RimWidth  int
 }
 
 func (p *picture) centre(point board.Point) vector {
@@ -90,15 +89,10 @@ func Board(pos board.Position, caption string, marks map[board.Move]Mark) string
 	p := &picture{shape: pos.Shape()}
 	least, most := p.bounds()
 	const captionSize, letterWidth, captionHeight, leastWidth = 14, 8, 26, 440
-	width := max(most.x-least.x, min(leastWidth, float64(letterWidth*len(caption))))
-	middle := (least.x + most.x) / 2
-	p.open(caption, vector{middle - width/2, least.y}, vector{width, most.y - least.y + captionHeight})
+	width := max(most.X-least.X, min(leastWidth, float64(letterWidth*len(caption))))
+	middle := (least.X + most.X) / 2
+	p.Frame = frame{caption, vector{middle - width/2, least.Y}, vector{width, most.Y - least.Y + captionHeight}}
 	p.borders()
-	p.add(`<g fill="%s" stroke="%s">`, wood, grain)
-	for cell := range board.Move(p.shape.Cells()) {
-		p.hexagon(cell, marks[cell].Fill)
-	}
-	p.add(`</g>`)
 	chain := pos.Chain()
 	for cell := range board.Move(p.shape.Cells()) {
 		mark := marks[cell]
@@ -108,11 +102,11 @@ func Board(pos board.Position, caption string, marks map[board.Move]Mark) string
 		if _, last := pos.Last(); cell == last && mark.Label == "" {
 			mark.Label = "●"
 		}
-		p.contents(cell, pos.At(cell), mark)
+		p.Cells = append(p.Cells, p.hexagon(cell, mark.Fill))
+		p.Contents = append(p.Contents, p.contents(cell, pos.At(cell), mark))
 	}
-	p.text(vector{middle, most.y + 6}, captionSize, ink, plaintext.Short(caption, max(int(width/(letterWidth-1)), 1)))
-	p.add(`</svg>`)
-	return p.String()
+	p.Caption = text{vector{middle, most.Y + 6}, captionSize, ink, plaintext.Short(caption, max(int(width/(letterWidth-1)), 1))}
+	return render("board", p)
 }
 
 func (p *picture) bounds() (least, most vector) {
@@ -123,48 +117,39 @@ func (p *picture) bounds() (least, most vector) {
 	least, most = vector{math.Inf(1), math.Inf(1)}, vector{math.Inf(-1), math.Inf(-1)}
 	for cell := range board.Move(p.shape.Cells()) {
 		at := p.centre(p.shape.Point(cell))
-		least = vector{min(least.x, at.x-margin), min(least.y, at.y-margin)}
-		most = vector{max(most.x, at.x+margin), max(most.y, at.y+margin)}
+		least = vector{min(least.X, at.X-margin), min(least.Y, at.Y-margin)}
+		most = vector{max(most.X, at.X+margin), max(most.Y, at.Y+margin)}
 	}
 	return least, most
 }
 
-func (p *picture) hexagon(cell board.Move, fill string) {
-	corners := make([]string, 6)
-	for i := range corners {
-		corners[i] = p.corner(p.shape.Point(cell), i).String()
+func (p *picture) hexagon(cell board.Move, fill string) hexagon {
+	h := hexagon{Fill: fill}
+	for i := range h.Corners {
+		h.Corners[i] = p.corner(p.shape.Point(cell), i)
 	}
-	if fill != "" {
-		fill = ` fill="` + Escape(fill) + `"`
-	}
-	p.add(`<polygon points="%s"%s/>`, strings.Join(corners, " "), fill)
+	return h
 }
 
 var stoneColours = [...]string{board.Black: ink, board.White: chalk}
 
-func (p *picture) circle(at vector, fill, rim string, rimWidth float64) {
-	p.add(`<circle cx="%.1f" cy="%.1f" r="%.0f" fill="%s" stroke="%s" stroke-width="%g"/>`,
-		at.x, at.y, 0.4*pitch, fill, Escape(rim), rimWidth)
-}
-
-func (p *picture) contents(cell board.Move, stone board.Colour, mark Mark) {
-	at, name, labelColour := p.centre(p.shape.Point(cell)), p.shape.Name(cell), ink
+func (p *picture) contents(cell board.Move, stone board.Colour, mark Mark) (f figure) {
+	at, name := p.centre(p.shape.Point(cell)), p.shape.Name(cell)
 	if stone != board.None {
-		p.circle(at, stoneColours[stone], ink, 1)
-		labelColour = stoneColours[stone.Opponent()]
+		f.Circles = append(f.Circles, circle{at, stoneColours[stone], ink, 1})
 	}
 	if mark.Ring != "" {
-		p.circle(at, "none", mark.Ring, 3)
+		f.Circles = append(f.Circles, circle{at, "none", mark.Ring, 3})
 	}
 	switch {
 	case stone != board.None && mark.Label != "":
-		p.text(at, 13, labelColour, mark.Label)
+		f.Texts = []text{{at, 13, stoneColours[stone.Opponent()], mark.Label}}
 	case mark.Label != "":
-		p.text(vector{at.x, at.y - 4}, 14, ink, mark.Label)
-		p.text(vector{at.x, at.y + 8}, 8, ink, name)
+		f.Texts = []text{{vector{at.X, at.Y - 4}, 14, ink, mark.Label}, {vector{at.X, at.Y + 8}, 8, ink, name}}
 	case stone == board.None:
-		p.text(at, 10, "#85724a", name)
+		f.Texts = []text{{at, 10, "#85724a", name}}
 	}
+	return f
 }
 
 // borders draws a band along each border, which the cells then half cover, and
@@ -188,20 +173,19 @@ func (p *picture) borders() {
 			}
 		}
 	}
-	const band = `<path d="%s" stroke="%s" stroke-width="%d" stroke-linecap="round"/>`
-	p.add(band, strings.Join(paths, ""), ink, 14)
+	p.Bands = []band{{strings.Join(paths, ""), ink, 14}}
 	for i, border := range rules.Borders {
 		colour := stoneColours[border.Owner]
 		if border.Owner == board.None { // sides that do not meet share a colour
 			colour = [...]string{"#5b8fc7", "#d9a441"}[i%2]
 		}
-		p.add(band, paths[i], colour, 12)
+		p.Bands = append(p.Bands, band{paths[i], colour, 12})
 	}
 	for i, border := range rules.Borders {
 		for _, outside := range border.Outside {
 			if rules.Conduct && len(p.bordersAt(outside)) == 1 {
-				p.circle(p.centre(outside), stoneColours[border.Owner], ink, 1)
-				p.text(p.centre(outside), 12, "#888888", string(rune('A'+i/2))) // opposite islands share a letter
+				at, letter := p.centre(outside), string(rune('A'+i/2)) // opposite islands share a letter
+				p.Islands = append(p.Islands, figure{[]circle{{at, stoneColours[border.Owner], ink, 1}}, []text{{at, 12, "#888888", letter}}})
 			}
 		}
 	}
