@@ -88,8 +88,8 @@ func (s *shelf) add(p *proof, serial uint32, shape *board.Shape, room int) {
 	(*s)[len(*s)-1].add(p, serial)
 }
 
-// scan offers the proofs after a serial number that might fit, the latest first.
-func (s shelf) scan(taken, free []board.Move, after uint32, offer func(stones, zone []uint64)) {
+// scan visits the proofs after a serial number that might fit, the latest first.
+func (s shelf) scan(taken, free []board.Move, after uint32, visit func(stones, zone []uint64)) {
 	for i := len(s) - 1; i >= 0; i-- {
 		r := s[i]
 		if r.serials[len(r.serials)-1] <= after {
@@ -101,7 +101,7 @@ func (s shelf) scan(taken, free []board.Move, after uint32, offer func(stones, z
 				bit := bits.Len64(fit) - 1
 				fit &^= 1 << bit
 				if at := 64*w + bit; r.serials[at] > after {
-					offer(r.stones[at*words:][:words], r.zones[at*words:][:words])
+					visit(r.stones[at*words:][:words], r.zones[at*words:][:words])
 				}
 			}
 		}
