@@ -127,7 +127,8 @@ type Candidate struct {
 	Move    board.Move
 	Winrate float64
 	Visits  int64
-	// Prior is how promising the move looked before it was searched, 0 to 1.
+	// Prior is the move's share of the network's policy among all legal moves,
+	// as [Searcher.Judge] gives it. With playouts all cells have the same share.
 	Prior  float64
 	Proven board.Colour
 	// PV is the expected line of play, starting with Move.

@@ -16,11 +16,11 @@ func (j *job) decide(pos board.Position, b budget) Result {
 	case pos.Winner() != board.None:
 		return Result{Move: board.Resign, Proven: pos.Winner(), Winrate: winrateOf(pos.ToPlay(), pos.Winner())}
 	case pos.InContract():
-		return j.deepen(b, func(b budget) Result { return j.bargain(pos, moves, b) })
+		return j.withinBudget(b, func(b budget) Result { return j.playContract(pos, moves, b) })
 	case pos.CanSwap() && (j.limits.Swap && len(moves) == 0 || slices.ContainsFunc(moves, board.Move.IsSwap)):
 		return j.answerOpening(pos, moves, b)
 	case j.limits.Swap && pos.Moves() == 0 && len(pos.Legal()) == pos.Shape().Cells():
-		return j.deepen(b, func(b budget) Result { return j.open(pos, moves, b) })
+		return j.withinBudget(b, func(b budget) Result { return j.open(pos, moves, b) })
 	}
 	q := question{pos: pos, moves: moves, budget: b, thorough: j.limits.Analyse, show: j.report}
 	q.visitAll = j.limits.Analyse && len(moves) > 0
@@ -49,8 +49,8 @@ type question struct {
 	show func(Result)
 }
 
-// spelledOut returns the question with its moves listed.
-func (j *job) spelledOut(q question) question {
+// withMovesListed fills in what a question leaves to the defaults.
+func (j *job) withMovesListed(q question) question {
 	if q.whole = len(q.moves) == 0; q.whole {
 		q.moves = q.pos.Legal()
 	}
@@ -58,56 +58,75 @@ func (j *job) spelledOut(q question) question {
 	return q
 }
 
-// play answers a question by the cheapest means that settles it.
+// play answers a question by the first step that settles it. Each step may also
+// narrow the moves for the next.
 func (j *job) play(q question) Result {
-	q = j.spelledOut(q)
-	me, level, prover := q.pos.ToPlay(), j.searcher.handicap, j.searcher.prover
+	q = j.withMovesListed(q)
+	if r, settled := lookOneMoveAhead(&q); settled {
+		return r
+	}
+	if j.searcher.rung.overlooksMoves() && !q.thorough {
+		return j.playNoticed(q)
+	}
+	switch proof := j.proveWithoutSearch(&q); proof.Proven {
+	case q.pos.ToPlay():
+		return proof
+	case q.pos.ToPlay().Opponent():
+		return j.resist(q)
+	}
+	return j.searchTree(q)
+}
 
-	// One move ahead, which is all that the weak levels know for certain.
-	ahead := findTactics(q.pos, q.moves)
+// lookOneMoveAhead settles a game that ends with this move or the next. It is
+// all that the weak levels know for certain.
+func lookOneMoveAhead(q *question) (r Result, settled bool) {
+	me, ahead := q.pos.ToPlay(), findTactics(q.pos, q.moves)
 	q.moves = ahead.moves
 	switch {
 	case ahead.win.IsCell():
-		return won(me, ahead.win)
-	case level.guess != nil && !q.thorough:
-		return unsearchedResult(level.guess(q.pos, ahead.playable, j.searcher.random))
+		return won(me, ahead.win), true
 	case ahead.lost:
-		return lost(me, unsearchedResult(q.moves[0]))
-	case level.pick != nil && !q.thorough:
-		q.thorough = true
-		r := j.grow(q, nil)
-		return promote(r, level.pick(q.pos, r.Candidates, j.searcher.random))
+		return lost(me, unsearchedResult(q.moves[0])), true
 	}
+	return Result{}, false
+}
 
-	// What is known without a search: a pairing, connections, an earlier proof.
-	pairedFor, paired := pairingAmong(q.pos, q.moves)
+// proveWithoutSearch asks a pairing, connections and earlier proofs who wins.
+// The result has a move only if that is the mover.
+func (j *job) proveWithoutSearch(q *question) Result {
+	me, prover := q.pos.ToPlay(), j.searcher.prover
+	pairedFor, pairedMove := pairingAmong(q.pos, q.moves)
 	if pairedFor == me.Opponent() {
-		return j.resist(q)
+		return Result{Proven: pairedFor}
 	}
-	recalled := j.recall(q)
-	switch winner := j.consult(&q); {
-	case winner == me, pairedFor != me && q.whole && len(q.moves) == 1 && prover.movesSinceWin(q.pos) == 1:
+	earlier := j.earlierWin(*q)
+	switch winner := j.applyKnowledge(q); {
+	case winner == me: // ahead of a pairing, which never attacks and so fills the board
 		return prover.noteWin(q.pos, won(me, q.moves[0]))
 	case winner == me.Opponent():
-		return j.resist(q)
-	case pairedFor == me && !j.mayLeavePairing(q):
-		return won(me, paired)
-	case recalled.Proven == me:
-		return prover.noteWin(q.pos, recalled)
+		return Result{Proven: winner}
+	case pairedFor == me:
+		return won(me, pairedMove)
+	case q.whole && len(q.moves) == 1 && prover.movesSinceWin(q.pos) == 1: // a forced move keeps a win
+		return prover.noteWin(q.pos, won(me, q.moves[0]))
+	case earlier.Proven == me:
+		return prover.noteWin(q.pos, earlier)
 	}
+	return Result{}
+}
 
-	// The tree, in turns with the solver.
-	before := j.playouts
+// searchTree grows the tree in turns with the solver. If that all but decides
+// the game, what is left of the budget goes to ending it, or to holding out.
+func (j *job) searchTree(q question) Result {
+	me, before := q.pos.ToPlay(), j.playouts
 	r := j.grow(q, nil)
 	budgetLeft := q.budget.spend(j.playouts - before)
 	if budgetLeft && r.Proven == board.None && r.Winrate >= sureWinrate && !q.thorough && q.budget.bounded() {
-		r = j.hasten(q, r)
+		r = j.preferShortestRoute(q, r)
 	}
 	switch {
 	case r.Proven == me:
-		return prover.noteWin(q.pos, r)
-	case pairedFor == me && r.Winrate < leavePairingAt:
-		return won(me, paired)
+		return j.searcher.prover.noteWin(q.pos, r)
 	case r.Proven == me.Opponent() && !q.plain && budgetLeft:
 		return j.resist(q)
 	}

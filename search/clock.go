@@ -60,7 +60,7 @@ type budget struct {
 	playouts int64
 }
 
-func newBudget(start time.Time, pos board.Position, limits Limits, level handicap) budget {
+func newBudget(start time.Time, pos board.Position, limits Limits, level rung) budget {
 	b := budget{playouts: int64(limits.Playouts)}
 	if limits.Clock != nil {
 		usual, most := limits.Clock.plan(pos.Shape(), len(pos.Stones(board.None)))

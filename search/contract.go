@@ -6,9 +6,9 @@ import (
 	"hexane/board"
 )
 
-// bargain plays a move of a contract: it passes, and so takes Black, once
-// Black stands well enough, or when any further stone would give away more.
-func (j *job) bargain(pos board.Position, moves []board.Move, b budget) Result {
+// playContract passes, and so takes Black, once Black stands well enough, or
+// when any further stone would give away more.
+func (j *job) playContract(pos board.Position, moves []board.Move, b budget) Result {
 	// Playouts misjudge the balance, so their win rates are shifted in odds.
 	even := j.searcher.tuning.ContractEven
 	value := func(black float64) float64 {
@@ -37,16 +37,16 @@ func (j *job) bargain(pos board.Position, moves []board.Move, b budget) Result {
 	}
 
 	taken.SetToPlay(board.Black)
-	o := offers{job: j, pos: taken, value: value}
-	o.find(named, all, b)
-	for i := range o.tried {
+	stones := evenSearch{job: j, pos: taken, value: value}
+	stones.find(named, all, b)
+	for i := range stones.tried {
 		// The opponent takes Black if it is ahead, and otherwise bargains on.
-		c := &o.tried[i]
+		c := &stones.tried[i]
 		c.Winrate, c.PV = min(1-c.Winrate, 0.5), c.PV[:1]
 	}
-	slices.SortStableFunc(o.tried, byWinrate)
+	slices.SortStableFunc(stones.tried, byWinrate)
 	if mayPass {
-		return resultOf(insert(o.tried, pass), board.None)
+		return resultOf(insert(stones.tried, pass), board.None)
 	}
-	return resultOf(o.tried, board.None)
+	return resultOf(stones.tried, board.None)
 }

@@ -14,8 +14,8 @@ import (
 // An opening under the swap rule and a stone in a contract are the same offer:
 // the opponent may take the side that the stone helps, so it should be even.
 
-// offers looks for a stone that leaves its owner's chances even.
-type offers struct {
+// evenSearch looks for a stone that leaves its owner's chances even.
+type evenSearch struct {
 	job *job
 	// pos has the stone's owner to move.
 	pos board.Position
@@ -26,43 +26,43 @@ type offers struct {
 }
 
 // try searches the position after a stone and returns its value to the owner.
-func (o *offers) try(move board.Move, b budget) float64 {
-	c, before := unsearched(move, 1, board.None), o.job.playouts
-	if next := o.pos.After(move); next.Winner() == board.None {
-		r := o.job.play(question{pos: next, budget: b, thorough: true})
-		c.Winrate, c.PV = o.value(1-r.Winrate), append(c.PV, r.Candidates[0].PV...)
+func (e *evenSearch) try(move board.Move, b budget) float64 {
+	c, before := unsearched(move, 1, board.None), e.job.playouts
+	if next := e.pos.After(move); next.Winner() == board.None {
+		r := e.job.play(question{pos: next, budget: b, thorough: true})
+		c.Winrate, c.PV = e.value(1-r.Winrate), append(c.PV, r.Candidates[0].PV...)
 	}
-	c.Visits = o.job.playouts - before
-	o.tried = append(o.tried, c)
+	c.Visits = e.job.playouts - before
+	e.tried = append(e.tried, c)
 	return c.Winrate
 }
 
 // find tries each of the named stones, or else ranks all by a quick search and
 // bisects that list. It leaves the most even first in tried.
-func (o *offers) find(named, all []board.Move, b budget) {
+func (e *evenSearch) find(named, all []board.Move, b budget) {
 	for i, move := range named {
-		o.try(move, b.split(len(named)-i))
+		e.try(move, b.split(len(named)-i))
 	}
 	if len(named) == 0 {
 		steps := bits.Len(uint(len(all)))
-		ranked := o.job.play(question{pos: o.pos, moves: all, budget: b.split(steps + 1), thorough: true, visitAll: true, plain: true}).Candidates
+		ranked := e.job.play(question{pos: e.pos, moves: all, budget: b.split(steps + 1), thorough: true, visitAll: true, plain: true}).Candidates
 		slices.SortStableFunc(ranked, func(a, b Candidate) int { return cmp.Compare(a.Winrate, b.Winrate) })
-		for ; len(ranked) > 0 && (len(o.tried) == 0 || o.job.inTime(b)); steps-- {
-			if middle := len(ranked) / 2; o.try(ranked[middle].Move, b.split(max(steps, 1))) > 0.5 {
+		for ; len(ranked) > 0 && (len(e.tried) == 0 || e.job.inTime(b)); steps-- {
+			if middle := len(ranked) / 2; e.try(ranked[middle].Move, b.split(max(steps, 1))) > 0.5 {
 				ranked = ranked[:middle]
 			} else {
 				ranked = ranked[middle+1:]
 			}
 		}
 	}
-	slices.SortStableFunc(o.tried, func(a, b Candidate) int {
+	slices.SortStableFunc(e.tried, func(a, b Candidate) int {
 		return cmp.Compare(math.Abs(a.Winrate-0.5), math.Abs(b.Winrate-0.5))
 	})
 }
 
-// deepen makes a decision that divides its budget among several searches. With
-// no budget to divide, it decides again and again with twice the time.
-func (j *job) deepen(b budget, decide func(budget) Result) Result {
+// withinBudget makes a decision that divides its budget among several searches.
+// With no budget to divide, it decides again and again with twice the time.
+func (j *job) withinBudget(b budget, decide func(budget) Result) Result {
 	if b.bounded() {
 		return decide(b)
 	}

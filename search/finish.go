@@ -14,8 +14,8 @@ import (
 const (
 	// From sureWinrate on, almost any move seems to win.
 	sureWinrate = 0.98
-	// hasteCost is the win rate that a more direct move may give up.
-	hasteCost = 0.005
+	// directnessCost is the win rate that a more direct move may give up.
+	directnessCost = 0.005
 	// resistTime caps the search in a lost position.
 	resistTime = 250 * time.Millisecond
 )
@@ -26,15 +26,15 @@ func advancing(pos board.Position, moves []board.Move) []board.Move {
 	return route.New(pos.Shape()).Advancing(knowledge.Stones(nil, pos), pos.ToPlay(), moves)
 }
 
-// hasten stops a player who is sure to win from wandering: it searches again
-// among the moves on a shortest route, and takes one that is as safe.
-func (j *job) hasten(q question, r Result) Result {
+// preferShortestRoute stops a player who is sure to win from wandering: it searches
+// again among the moves on a shortest route, and takes one that is as safe.
+func (j *job) preferShortestRoute(q question, r Result) Result {
 	q.moves, q.whole, q.show = advancing(q.pos, q.moves), false, nil
 	if len(q.moves) == 0 || slices.Contains(q.moves, r.Move) || !j.inTime(q.budget) {
 		return r
 	}
 	q.budget, q.thorough = q.budget.split(2), len(q.moves) == 1
-	if direct := j.grow(q, nil); direct.Winrate >= r.Winrate-hasteCost {
+	if direct := j.grow(q, nil); direct.Winrate >= r.Winrate-directnessCost {
 		return promote(r, direct.Candidates[0])
 	}
 	return r
@@ -54,7 +54,7 @@ func (j *job) resist(q question) Result {
 // settleOthers spends the rest of the budget on the moves that a proven win
 // has left open.
 func (j *job) settleOthers(q question, r Result) Result {
-	q = j.spelledOut(q)
+	q = j.withMovesListed(q)
 	decided := slices.DeleteFunc(slices.Clone(r.Candidates), func(c Candidate) bool { return c.Proven == board.None })
 	q.moves, q.thorough, q.visitAll = without(q.moves, decided), true, true
 	if !q.budget.spend(j.playouts) || len(q.moves) == 0 || !j.inTime(q.budget) {

@@ -182,7 +182,8 @@ func (g *growth) treeProof() []Candidate {
 func (g *growth) result() Result {
 	g.job.playouts = g.earlier + g.done.Load()
 	candidates := slices.Concat(g.wins, g.treeCandidates(), g.losses)
-	// The tree's priors are shares among the moves that were open at the time.
+	// The tree's priors, which a weak level picks by, are shares among the moves
+	// that were open at the time.
 	var total float64
 	for _, c := range candidates {
 		total += c.Prior

@@ -56,7 +56,8 @@ func (n *idleNetwork) options(threads int) Options {
 func TestASmallBudgetUsesEveryWorker(t *testing.T) {
 	network := &idleNetwork{wait: 20 * time.Millisecond}
 	r := mustSearch(t, New(network.options(16)), treetest.Position(t, "hex 11"), Limits{Playouts: 200, Analyse: true})
-	if working := network.working.Load(); working != 16 || r.Playouts != 200 {
+	const forPriors = 1
+	if working := network.working.Load() - forPriors; working != 16 || r.Playouts != 200 {
 		t.Errorf("%d workers made %d simulations", working, r.Playouts)
 	}
 }

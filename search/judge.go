@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"hexane/board"
+	"hexane/internal/knowledge"
 	"hexane/internal/nn"
 )
 
@@ -24,16 +26,27 @@ func (s *Searcher) Judge(pos board.Position) (winrate float64, policy []float64,
 	if err != nil {
 		return 0, nil, err
 	}
-	stones := make([]board.Colour, shape.Cells())
-	for cell := range stones {
-		stones[cell] = pos.At(board.Move(cell))
+	winrate, policy = judge(weights.Evaluator(shape), pos)
+	return winrate, policy, nil
+}
+
+// priors returns each cell's share of the policy. Playouts have no policy, so
+// there the legal moves share alike.
+func (s *Searcher) priors(pos board.Position) []float64 {
+	if s.network != nil {
+		_, policy := judge(s.network, pos)
+		return policy
 	}
-	e := weights.Evaluator(shape).Evaluate(stones, pos.ToPlay())
+	return slices.Repeat([]float64{1 / float64(len(pos.Legal()))}, pos.Shape().Cells())
+}
+
+func judge(network nn.Evaluator, pos board.Position) (winrate float64, policy []float64) {
+	e := network.Evaluate(knowledge.Stones(nil, pos), pos.ToPlay())
 	top, sum := math.Inf(-1), 0.0
 	for _, c := range e.Choices {
 		top = max(top, float64(c.Logit))
 	}
-	policy = make([]float64, shape.Cells())
+	policy = make([]float64, pos.Shape().Cells())
 	for _, c := range e.Choices {
 		policy[c.Move] = math.Exp(float64(c.Logit) - top)
 		sum += policy[c.Move]
@@ -41,5 +54,5 @@ func (s *Searcher) Judge(pos board.Position) (winrate float64, policy []float64,
 	for _, c := range e.Choices {
 		policy[c.Move] /= sum
 	}
-	return float64(e.Winrate), policy, nil
+	return float64(e.Winrate), policy
 }

@@ -2,35 +2,95 @@ package search
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"hexane/board"
 )
 
-// Level is how strongly a Searcher plays. The zero value is Max.
+// Level is how strongly a Searcher plays: a number of the [Ladder], or a name
+// for a place on it. The zero value is Max. Limits still bound every level.
 type Level int
 
-// The named levels, strongest first. [Ladder] gives the numbered ones. Limits
-// still bound every level.
+// The names have values of their own only so that a level is shown as it was
+// chosen. [Level.Place] says where they stand.
 const (
-	Max    Level = iota // all that the limits allow
-	Hard                // about a second a move
-	Medium              // a few thousand playouts
-	Easy                // mostly random, near stones
+	Max    Level = -iota // all that the limits allow
+	Hard                 // at most a second a move
+	Medium               // level 9
+	Easy                 // level 1
 )
 
-var levelNames = []string{"max", "hard", "medium", "easy"}
+var namedLevels = map[Level]struct {
+	name  string
+	place int
+}{
+	Easy:   {"easy", 1},
+	Medium: {"medium", 9},
+	Hard:   {"hard", numberedLevels + 1},
+	Max:    {"max", numberedLevels + 2},
+}
+
+// rung is how the search plays at one place on the ladder.
+type rung struct {
+	// simulations, unless 0, bounds every search and keeps it to one thread, so
+	// that the level is equally strong on every machine.
+	simulations int64
+	// sight is the chance of noticing a move far from the latest stones. At 0 the
+	// level makes no deliberate mistakes, and has Hex knowledge and the solver.
+	sight float64
+	// moveTime, unless 0, bounds every search.
+	moveTime time.Duration
+}
+
+// rungs are spaced so that each numbered level wins about three games in four
+// against the one before. docs/levels.md says how to measure that.
+var rungs = [...]rung{
+	{simulations: 1, sight: 0.001},
+	{simulations: 1, sight: 0.01},
+	{simulations: 1, sight: 0.021},
+	{simulations: 1, sight: 0.035},
+	{simulations: 1, sight: 0.053},
+	{simulations: 1, sight: 0.078},
+	{simulations: 1, sight: 0.115},
+	{simulations: 1, sight: 0.18},
+	{simulations: 1, sight: 0.255},
+	{simulations: 1, sight: 0.42},
+	{simulations: 1, sight: 0.95},
+	{simulations: 8},
+	{simulations: 40},
+	{simulations: 200},
+	{simulations: 1000},
+	{moveTime: time.Second}, // Hard
+	{},                      // Max
+}
+
+const numberedLevels = len(rungs) - 2
+
+// Ladder returns the numbered levels, from level 1, which is nearly random, up
+// to the whole engine on a short budget. Hard and Max lie above them all.
+func Ladder() []Level {
+	levels := make([]Level, numberedLevels)
+	for i := range levels {
+		levels[i] = Level(i + 1)
+	}
+	return levels
+}
+
+// Place returns where a level stands on the ladder, from 1 for the weakest. It
+// is 0 if there is no such level.
+func (l Level) Place() int {
+	if l >= 1 && int(l) <= numberedLevels {
+		return int(l)
+	}
+	return namedLevels[l].place
+}
 
 // String returns the name or number that [ParseLevel] reads.
 func (l Level) String() string {
-	if _, numbered := l.rung(); numbered {
-		return strconv.Itoa(int(l-firstNumbered) + 1)
+	if named, ok := namedLevels[l]; ok {
+		return named.name
 	}
-	return nameOf(levelNames, int(l))
+	return strconv.Itoa(int(l))
 }
 
 // ParseLevel reads a number of the [Ladder], "easy", "medium", "hard" or "max".
@@ -40,64 +100,17 @@ func ParseLevel(name string) (Level, error) {
 			return l, nil
 		}
 	}
-	return Max, fmt.Errorf("unknown level %.24q: want 1 to %d, easy, medium, hard or max", name, len(rungs))
+	return Max, fmt.Errorf("unknown level %.24q: want 1 to %d, easy, medium, hard or max", name, numberedLevels)
 }
 
-// handicap is all that the search knows of a level. The zero value is Max.
-type handicap struct {
-	// playoutsOnly judges by playouts, whatever Options.Evaluator says.
-	playoutsOnly bool
-	oneThread    bool
-	// noKnowledge turns off connections, inferior cells and the solver.
-	noKnowledge bool
-	// simulations and moveTime, unless 0, bound every search.
-	simulations int64
-	moveTime    time.Duration
-	// playouts, unless 0, replaces simulations in an analysis and without the network.
-	playouts int64
+func (r rung) overlooksMoves() bool { return r.sight > 0 }
 
-	// At most one of the next two is set. Both come after taking a win in one,
-	// and neither is used in an analysis.
-
-	// guess picks one of the moves that do not lose at once, without a search.
-	guess func(pos board.Position, moves []board.Move, random *rand.Rand) board.Move
-	// pick chooses one of the candidates, which come best first, after a search
-	// that has spent its whole budget. A level that picks blocks a win in one, but
-	// knows no pairing strategy.
-	pick func(pos board.Position, candidates []Candidate, random *rand.Rand) Candidate
-}
-
-// handicap returns what holds a level back, and whether there is such a level.
-func (l Level) handicap() (handicap, bool) {
-	// Plain playouts on one thread play alike on every machine and in every release.
-	medium := handicap{playoutsOnly: true, oneThread: true, noKnowledge: true, simulations: 3000}
-	switch l {
-	case Max:
-		return handicap{}, true
-	case Hard:
-		return handicap{moveTime: time.Second}, true
-	case Medium:
-		return medium, true
-	case Easy:
-		easy := medium
-		easy.guess = guessNearAStone
-		return easy, true
+// widened returns the rung for playouts, which need many to rank the moves at
+// all, and for an analysis.
+func (r rung) widened() rung {
+	const least, perSimulation = 2000, 100
+	if r.simulations > 0 {
+		r.simulations = least + perSimulation*r.simulations
 	}
-	r, numbered := l.rung()
-	return r.handicap(), numbered
-}
-
-// guessNearAStone picks a move at random, mostly next to a stone.
-func guessNearAStone(pos board.Position, moves []board.Move, random *rand.Rand) board.Move {
-	const anywhere = 0.2
-	near := slices.DeleteFunc(slices.Clone(moves), func(move board.Move) bool {
-		around := pos.Shape().Neighbours(move)
-		return !slices.ContainsFunc(around[:], func(cell board.Move) bool {
-			return cell.IsCell() && pos.At(cell) != board.None
-		})
-	})
-	if len(near) > 0 && random.Float64() >= anywhere {
-		moves = near
-	}
-	return moves[random.IntN(len(moves))]
+	return r
 }

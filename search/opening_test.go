@@ -25,12 +25,12 @@ func TestSwapsTheCentreAndNotTheCorner(t *testing.T) {
 	for text, swap := range want {
 		for _, analyse := range []bool{false, true} {
 			pos := treetest.Position(t, text)
-			r := mustSearch(t, searcher(Medium), pos, Limits{Swap: true, Analyse: analyse})
+			r := mustSearch(t, plainSearcher(), pos, Limits{Playouts: 3000, Swap: true, Analyse: analyse})
 			if swap.IsSwap() && r.Move != swap || !swap.IsSwap() && !r.Move.IsCell() {
 				t.Errorf("%s: played %s", text, pos.Shape().Name(r.Move))
 			}
 		}
-		if r := mustSearch(t, searcher(Medium), treetest.Position(t, text), Limits{Playouts: 10}); !r.Move.IsCell() {
+		if r := mustSearch(t, plainSearcher(), treetest.Position(t, text), Limits{Playouts: 10}); !r.Move.IsCell() {
 			t.Errorf("%s: swapped without the swap rule", text)
 		}
 	}
@@ -40,7 +40,7 @@ func TestOpensEvenlyUnderTheSwapRule(t *testing.T) {
 	slow.OnOneThread(t)
 	for _, name := range []string{"hex 7", "hex 11", "rectangle 7x9", "atoll 11"} {
 		pos, limits := treetest.Position(t, name), Limits{Playouts: 20000, Analyse: true}
-		judge := New(Options{Threads: 1, Seed: 1, Evaluator: Playouts, Tuning: map[string]float64{"knowledge": 0}})
+		judge := plainSearcher()
 		value := func(move board.Move) float64 {
 			return 1 - mustSearch(t, judge, treetest.After(t, pos, move), limits).Winrate
 		}
@@ -88,8 +88,8 @@ func TestSwapsByTheBookAndOnTheWholeShortDiagonal(t *testing.T) {
 			if p.X+p.Y == n-1 && !want {
 				t.Errorf("%dx%d: the book gives %v, on the short diagonal, only %.3f", n, n, p, winrate)
 			}
-			if swap, clear := judgeOpening(empty.After(board.Move(cell))); swap != want || !clear {
-				t.Errorf("%dx%d, %v at %.3f: swap %v, clear %v", n, n, p, winrate, swap, clear)
+			if got := adviceOn(empty.After(board.Move(cell))); got == noAdvice || want != (got == doSwap) {
+				t.Errorf("%dx%d, %v at %.3f: advice %d", n, n, p, winrate, got)
 			}
 		}
 	}

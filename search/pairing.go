@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/knowledge"
-	"hexane/internal/nn"
 )
 
 // On a Hex board one cell longer than it is wide, the two triangles on either
@@ -64,60 +62,10 @@ func pairing(pos board.Position) (holder board.Colour, reply board.Move) {
 func pairingAmong(pos board.Position, moves []board.Move) (holder board.Colour, move board.Move) {
 	switch holder, move = pairing(pos); {
 	case holder != pos.ToPlay():
-	case !move.IsCell(): // no move can spoil the win, so one may as well hasten it
+	case !move.IsCell(): // no move can spoil the win, so one may as well advance
 		move = append(advancing(pos, moves), moves[0])[0]
 	case !slices.Contains(moves, move):
 		return board.None, board.NoMove
 	}
 	return holder, move
-}
-
-// A pairing cannot lose, but it never attacks, so it fills the board. Against an
-// opponent who plays nearly at random that is only tedious, and the engine plays
-// its own game instead.
-const (
-	// That is one who, of the latest judgedStones, has put at least poorStones
-	// outside the network's best tenth of the moves.
-	judgedStones, poorStones = 6, 5
-	// leavePairingAt is the least win rate at which the search's move is trusted.
-	leavePairingAt = 0.5
-)
-
-// mayLeavePairing reports whether the opponent is too weak to need the pairing.
-func (j *job) mayLeavePairing(q question) bool {
-	if q.thorough || q.plain || !q.budget.bounded() || j.searcher.evaluator != Net {
-		return false
-	}
-	weights, err := j.searcher.weights()
-	if err != nil {
-		return false
-	}
-	evaluator, poor := weights.Evaluator(q.pos.Shape()), 0
-	for pos, judged := q.pos, 0; judged < judgedStones; {
-		mover, move := pos.Last()
-		if !move.IsCell() || pos.Undo() != nil {
-			break
-		}
-		if mover != q.pos.ToPlay() {
-			if judged++; isPoor(evaluator.Evaluate(knowledge.Stones(nil, pos), mover).Choices, move) {
-				poor++
-			}
-		}
-	}
-	return poor >= poorStones
-}
-
-// isPoor reports whether a move is outside the best tenth of a policy's choices.
-func isPoor(choices []nn.Choice, move board.Move) bool {
-	played := slices.IndexFunc(choices, func(c nn.Choice) bool { return c.Move == move })
-	if played < 0 {
-		return false // the game was decided
-	}
-	ahead := 0
-	for _, c := range choices {
-		if c.Logit > choices[played].Logit {
-			ahead++
-		}
-	}
-	return 10*ahead > len(choices)
 }

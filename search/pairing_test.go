@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"hexane/board"
@@ -12,7 +13,7 @@ func TestPairingBeatsEveryLineOfPlay(t *testing.T) {
 	for _, name := range []string{"hex 2x1", "hex 3x2", "hex 2x3", "hex 4x3", "hex 3x4", "hex 3x5", "hex 5x2"} {
 		pos := treetest.Position(t, name)
 		holder, _ := pairing(pos)
-		s, seen := searcher(Medium), map[uint64]bool{}
+		s, seen := plainSearcher(), map[uint64]bool{}
 		var explore func(board.Position)
 		explore = func(pos board.Position) {
 			switch {
@@ -37,7 +38,7 @@ func TestPairingHoldsOnLargeBoards(t *testing.T) {
 	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		for name, holder := range map[string]board.Colour{"hex 11x12": board.White, "hex 13x10": board.Black} {
-			players := [2]*Searcher{searcher(Medium), searcher(Medium)}
+			players := [2]*Searcher{plainSearcher(), plainSearcher()}
 			players[holder-board.Black] = tree.searcher(1, 1)
 			if end := playOut(t, treetest.Position(t, name), players, Limits{Playouts: 2000 / tree.worth}, nil); end.Winner() != holder {
 				t.Errorf("%v lost\n%v", holder, end)
@@ -46,22 +47,26 @@ func TestPairingHoldsOnLargeBoards(t *testing.T) {
 	})
 }
 
-func TestThePairingIsLeftOnlyAgainstARandomPlayer(t *testing.T) {
-	start, limits := treetest.Position(t, "hex 13x12"), Limits{Playouts: 40}
-	engine := func() *Searcher { return New(Options{Threads: 1, Seed: 1}) }
-	end := playOut(t, start, [2]*Searcher{engine(), searcher(Easy)}, limits, nil)
-	if most := start.Shape().Cells() / 2; end.Winner() != board.Black || end.Moves() > most {
-		t.Errorf("%v won after %d moves, want Black within %d", end.Winner(), end.Moves(), most)
-	}
-	end = playOut(t, treetest.Position(t, "hex 9x8"), [2]*Searcher{engine(), engine()}, limits, func(pos board.Position, r Result) {
-		// Black may trade the pairing for a win by connections, which White need not see at once.
-		holder, _ := pairing(pos)
-		unseen := pos.ToPlay() == board.White && holder == board.None && r.Proven == board.None
-		if r.Proven != board.Black && !unseen {
-			t.Fatalf("the proof was given up\n%v", pos)
+// White feigns weakness with seven random stones, and then plays well.
+func TestAPairingIsLeftOnlyForAnotherProof(t *testing.T) {
+	slow.OnOneThread(t)
+	for seed := range uint64(2) {
+		pos, random := treetest.Position(t, "hex 12x11"), rand.New(rand.NewPCG(seed, 0))
+		black, white := atLevel(13, seed+1), plainSearcher()
+		for pos.Winner() == board.None {
+			move := pos.Legal()[random.IntN(len(pos.Legal()))]
+			if pos.ToPlay() == board.Black {
+				r := mustSearch(t, black, pos, Limits{})
+				if move = r.Move; r.Proven != board.Black {
+					t.Fatalf("Black gave up the proof for %s\n%v", pos.Shape().Name(move), pos)
+				}
+			} else if pos.Moves() > 14 {
+				move = mustSearch(t, white, pos, Limits{Playouts: 2000}).Move
+			}
+			pos = treetest.After(t, pos, move)
 		}
-	})
-	if end.Winner() != board.Black {
-		t.Errorf("Black lost a proven game\n%v", end)
+		if pos.Winner() != board.Black {
+			t.Errorf("Black lost a proven game\n%v", pos)
+		}
 	}
 }

@@ -52,13 +52,13 @@ func (s *Searcher) prepare(shape *board.Shape) error {
 	}
 
 	if evaluator == Playouts {
-		s.tree = uct.New(config)
+		s.tree, s.network = uct.New(config), nil
 	} else {
 		weights, err := s.weights()
 		if err != nil {
 			return err
 		}
-		s.tree = puct.New(weights, config)
+		s.tree, s.network = puct.New(weights, config), weights.Evaluator(shape)
 	}
 	s.shape, s.evaluator, s.workers, s.prover = shape, evaluator, config.Workers, p
 	return nil

@@ -37,10 +37,10 @@ func (p *prover) movesSinceWin(pos board.Position) int {
 	return 0
 }
 
-// recall returns a win that an earlier search left in the tree or the solver's
-// table, if any. It comes before consult, which may prune that move in favour of
-// an equal one whose proof is harder.
-func (j *job) recall(q question) Result {
+// earlierWin returns a win that an earlier search left in the tree or the solver's
+// table, if any. It comes before applyKnowledge, which may prune that move in
+// favour of an equal one whose proof is harder.
+func (j *job) earlierWin(q question) Result {
 	me, p, tree := q.pos.ToPlay(), j.searcher.prover, j.searcher.tree
 	if q.plain {
 		return Result{}
@@ -59,10 +59,10 @@ func (j *job) recall(q question) Result {
 // fullEffortTime is about the longest that a full analysis takes.
 const fullEffortTime = 30 * time.Millisecond
 
-// consult narrows a question's moves by Hex knowledge and returns the winner,
+// applyKnowledge narrows a question's moves by Hex knowledge and returns the winner,
 // if it shows one. If that is the mover, the first move wins. A choice among
 // only some moves is not narrowed, as a better move may be missing from it.
-func (j *job) consult(q *question) board.Colour {
+func (j *job) applyKnowledge(q *question) board.Colour {
 	analyser := j.searcher.prover.analyser
 	if q.plain || analyser == nil {
 		return board.None

@@ -21,6 +21,11 @@ func searcher(level Level) *Searcher {
 	return New(Options{Threads: 1, Seed: 1, Level: level, Evaluator: Playouts, Memory: 64 << 20})
 }
 
+// plainSearcher has playouts and no Hex knowledge.
+func plainSearcher() *Searcher {
+	return New(Options{Threads: 1, Seed: 1, Evaluator: Playouts, Memory: 64 << 20, Tuning: map[string]float64{"knowledge": 0}})
+}
+
 // testedTree is a kind of tree, and how many playouts one of its simulations is worth.
 type testedTree struct {
 	evaluator Evaluator
@@ -103,8 +108,9 @@ func TestNeverMissesAOneMoveWinOrBlock(t *testing.T) {
 					continue
 				}
 				*count++
-				if r := mustSearch(t, New(Options{Threads: 1, Level: Level(i % 3), Evaluator: tree.evaluator}), pos, Limits{Playouts: 1}); !slices.Contains(want, r.Move) {
-					t.Fatalf("%v played %s\n%v", Level(i%3), pos.Shape().Name(r.Move), pos)
+				level := []Level{Max, Hard, Medium, Easy}[i%4]
+				if r := mustSearch(t, New(Options{Threads: 1, Level: level, Evaluator: tree.evaluator}), pos, Limits{Playouts: 1}); !slices.Contains(want, r.Move) {
+					t.Fatalf("%v played %s\n%v", level, pos.Shape().Name(r.Move), pos)
 				}
 			}
 		}
@@ -161,8 +167,8 @@ func TestAWonGameIsFinishedPromptly(t *testing.T) {
 			pos = treetest.After(t, pos, mustSearch(t, s, pos, Limits{Playouts: playouts}).Move)
 		}
 	}
-	finishes(t, searcher(Medium), "hex 11", 3000, 16)
-	finishes(t, searcher(Medium), "atoll 11", 3000, 18)
+	finishes(t, plainSearcher(), "hex 11", 3000, 16)
+	finishes(t, plainSearcher(), "atoll 11", 3000, 18)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		finishes(t, tree.searcher(1, 1), "hex 9 b:g2 b:f4 b:e6 b:d8", 3000/tree.worth, 5) // one stone for each bridge
 		finishes(t, tree.searcher(1, 1), "hex 11", 3000/tree.worth, 16)
@@ -282,7 +288,7 @@ func TestADoneContextStillGivesALegalMove(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		for name, start := range tree.positions(t, "hex 1", "hex 2 a1", "hex 26 a1 b1", "hex 5x6", "rectangle 13x15", "atoll 19 j9", "unlur 8") {
-			for level := range Easy + 1 {
+			for _, level := range []Level{Max, Hard, Medium, Easy} {
 				pos := start
 				r, err := New(Options{Level: level, Memory: 1, Evaluator: tree.evaluator}).Search(ctx, pos, Limits{Swap: true})
 				if err != nil || r.Move == board.Resign {
@@ -309,7 +315,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	}{
 		"no board":           {},
 		"threads":            {Options{Threads: -1}, pos, Limits{}},
-		"level":              {Options{Level: -1}, pos, Limits{}},
+		"level":              {Options{Level: Level(len(Ladder()) + 1)}, pos, Limits{}},
 		"unknown constant":   {Options{Tuning: map[string]float64{"x": 1}}, pos, Limits{}},
 		"negative":           {Options{}, pos, Limits{Playouts: -1}},
 		"occupied":           {Options{}, pos, Limits{Moves: []board.Move{0}}},

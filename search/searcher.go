@@ -13,15 +13,16 @@ import (
 	"hexane/board"
 	"hexane/internal/mcts"
 	"hexane/internal/mcts/tuning"
+	"hexane/internal/nn"
 	"hexane/internal/support/memory"
 )
 
 // Searcher keeps its tree and its proofs from one search to the next, so
 // searching on the opponent's time is pondering. It runs one search at a time.
 type Searcher struct {
-	options  Options
-	handicap handicap
-	tuning   tuning.Values
+	options Options
+	rung    rung
+	tuning  tuning.Values
 	// err is what is wrong with the options.
 	err    error
 	random *rand.Rand
@@ -30,9 +31,11 @@ type Searcher struct {
 	shape *board.Shape
 	// evaluator is the one that tree uses, never Auto.
 	evaluator Evaluator
-	workers   int
-	tree      mcts.Tree
-	prover    *prover
+	// network gives the priors of a result. It is nil with playouts.
+	network nn.Evaluator
+	workers int
+	tree    mcts.Tree
+	prover  *prover
 }
 
 // New returns a Searcher. It is cheap: memory is taken when searching. If the
@@ -40,12 +43,14 @@ type Searcher struct {
 func New(options Options) *Searcher {
 	s := &Searcher{options: options}
 	s.tuning, s.err = tuning.New(options.Tuning)
-	var known bool
-	s.handicap, known = options.Level.handicap()
+	place := options.Level.Place()
+	if place > 0 {
+		s.rung = rungs[place-1]
+	}
 	switch {
 	case options.Threads < 0 || options.Memory < 0:
 		s.err = errors.New("threads and memory cannot be negative")
-	case !known:
+	case place == 0:
 		s.err = fmt.Errorf("unknown level %d", options.Level)
 	case options.Evaluator < Auto || options.Evaluator > Net:
 		s.err = fmt.Errorf("unknown evaluator %d", options.Evaluator)
@@ -54,13 +59,10 @@ func New(options Options) *Searcher {
 	s.options.Memory = cmp.Or(options.Memory, memory.Default)
 	s.options.Seed = cmp.Or(options.Seed, rand.Uint64())
 	s.random = rand.New(rand.NewPCG(s.options.Seed, 0))
-	if s.handicap.playoutsOnly {
-		s.options.Evaluator = Playouts
-	}
-	if s.handicap.oneThread {
+	if s.rung.simulations > 0 {
 		s.options.Threads = 1
 	}
-	if s.handicap.noKnowledge {
+	if s.rung.overlooksMoves() {
 		s.tuning.Knowledge = 0
 	}
 	return s
@@ -79,11 +81,12 @@ func (s *Searcher) Search(ctx context.Context, pos board.Position, limits Limits
 	j.limits.Moves = slices.Compact(slices.Sorted(slices.Values(limits.Moves)))
 	j.limits.Interval = cmp.Or(limits.Interval, 100*time.Millisecond)
 	j.nextReport = j.start.Add(j.limits.Interval)
-	level := s.handicap
-	if level.playouts > 0 && (s.evaluator == Playouts || limits.Analyse) {
-		level.simulations = level.playouts
+	j.priors = s.priors(pos)
+	level := s.rung
+	if s.evaluator == Playouts || limits.Analyse {
+		level = level.widened()
 	}
-	return j.stamp(j.decide(pos, newBudget(j.start, pos, limits, level))), nil
+	return j.completed(j.decide(pos, newBudget(j.start, pos, limits, level))), nil
 }
 
 func checkLimits(pos board.Position, limits Limits) error {
@@ -111,14 +114,22 @@ type job struct {
 	ctx      context.Context
 	limits   Limits
 	start    time.Time
+	// priors has each cell's share of the policy.
+	priors []float64
 	// playouts adds up the searches that one decision can take.
 	playouts   int64
 	nextReport time.Time
 }
 
-// stamp adds what the job has cost so far.
-func (j *job) stamp(r Result) Result {
-	r.Playouts, r.Elapsed = j.playouts, time.Since(j.start)
+// completed adds what the job has cost so far, and the true priors. The tree's
+// own are shares among the moves that it searches, and a proof has none.
+func (j *job) completed(r Result) Result {
+	r.Playouts, r.Elapsed, r.Candidates = j.playouts, time.Since(j.start), slices.Clone(r.Candidates)
+	for i, c := range r.Candidates {
+		if c.Move.IsCell() {
+			r.Candidates[i].Prior = j.priors[c.Move]
+		}
+	}
 	return r
 }
 
@@ -128,7 +139,7 @@ func (j *job) reportDue(now time.Time) bool {
 
 func (j *job) report(r Result) {
 	if j.limits.Progress != nil {
-		j.limits.Progress(j.stamp(r))
+		j.limits.Progress(j.completed(r))
 		j.nextReport = time.Now().Add(j.limits.Interval)
 	}
 }

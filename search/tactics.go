@@ -11,9 +11,7 @@ import (
 type tactics struct {
 	// win ends the game at once, or is NoMove.
 	win board.Move
-	// playable leaves out the moves that lose at once, unless all do.
-	playable []board.Move
-	// moves also leaves out those that fail to block a win, unless all do.
+	// moves leaves out those that lose at once or fail to block a win, unless all do.
 	moves []board.Move
 	lost  bool
 }
@@ -42,7 +40,6 @@ func findTactics(pos board.Position, moves []board.Move) tactics {
 		}
 	}
 	keep(func(m board.Move) bool { return !slices.Contains(ownGoals, m) })
-	t.playable = t.moves
 	keep(func(m board.Move) bool { return len(threats) == 0 || slices.Contains(threats, m) })
 	return t
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestLevelsAreReadAsTheyAreWritten(t *testing.T) {
-	want := map[string]Level{"max": 0, "hard": 1, "medium": 2, "easy": 3} // as released
+	want := map[string]Level{"max": 0, "hard": Hard, "medium": Medium, "easy": Easy}
 	for i, l := range Ladder() {
 		want[strconv.Itoa(i+1)] = l
 	}
@@ -28,6 +28,21 @@ func TestLevelsAreReadAsTheyAreWritten(t *testing.T) {
 		if _, err := ParseLevel(name); err == nil || !strings.Contains(err.Error(), "want 1 to") {
 			t.Errorf("%q: %v", name, err)
 		}
+	}
+}
+
+func TestNamesArePlacesOnTheLadder(t *testing.T) {
+	game := func(level Level) string {
+		s := atLevel(level, 1)
+		return finish(t, treetest.Position(t, "hex 7"), Limits{}, s, s).String()
+	}
+	for name, number := range map[Level]Level{Easy: 1, Medium: 9} {
+		if name.Place() != int(number) || game(name) != game(number) || game(name) == game(number+1) {
+			t.Errorf("%v does not play as level %v", name, number)
+		}
+	}
+	if top := len(Ladder()); Hard.Place() <= top || Max.Place() <= Hard.Place() {
+		t.Errorf("hard is at %d and max at %d, on a ladder of %d", Hard.Place(), Max.Place(), top)
 	}
 }
 
@@ -104,7 +119,7 @@ func TestWeakLevelsMissAThreatButStayNearTheFight(t *testing.T) {
 			if r.Move == mend {
 				mended++
 			}
-			if glances(pos.Shape(), r.Move, latestStones(pos)) > 1 {
+			if chancesToNotice(pos.Shape(), r.Move, latestStones(pos)) > 1 {
 				near++
 			}
 		}
@@ -114,7 +129,7 @@ func TestWeakLevelsMissAThreatButStayNearTheFight(t *testing.T) {
 	if mended, near := count(Ladder()[0]); mended == 0 || mended > tries/2 || near < tries*11/20 {
 		t.Errorf("level 1 mended the bridge %d times in %d, and stayed near %d times", mended, tries, near)
 	}
-	if mended, _ := count(Ladder()[len(rungs)-1]); mended != tries {
+	if mended, _ := count(Level(numberedLevels)); mended != tries {
 		t.Errorf("the top level mended the bridge %d times in %d", mended, tries)
 	}
 }
