@@ -228,6 +228,10 @@ func paramCommand(table func(*settings) []param) func(*session, request) (string
 	}
 }
 
+func (s *session) setPlayouts(req request) (string, error) {
+	return paramCommand(hexaneParams)(s, request{args: []string{"playouts", req.args[0]}})
+}
+
 func listedNames(params []param) string {
 	var names []string
 	for _, p := range params {

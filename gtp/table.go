@@ -54,6 +54,8 @@ func commandTable() map[string]command {
 
 		// Settings.
 		{usage: "hexane-param [NAME [VALUE]]", run: paramCommand(hexaneParams), menu: "param/Engine settings/hexane-param"},
+		// A referee can find this one with known_command, and so tell hexane from MoHex.
+		{usage: "hexane-playouts COUNT", run: (*session).setPlayouts},
 		{usage: "param_game [NAME [VALUE]]", run: paramCommand(gameParams)},
 		{usage: "param_mohex [NAME [VALUE]]", run: paramCommand(moHexParams)},
 		{usage: "param_dfpn [NAME [VALUE]]", run: paramCommand(solverParams), menu: "param/Solver settings/param_dfpn"},
