@@ -21,14 +21,19 @@ type Solve func(board.Position) solve.Result
 // The comments that say what the variations leave out.
 const (
 	sameAnswer = "The same move wins against: "
-	leftOff    = "The winner is proven, but the rest is not written out."
+	howToRead  = "A variation also serves the defences that its comment lists. If the loser plays one of those, " +
+		"and later the defence that is shown, read on as if the two had come in the other order."
+	leftOff = "The winner is proven, but the rest is not written out."
 )
 
 // branch is a position in which the loser is to play.
 type branch struct {
-	node  *record.Node
-	pos   board.Position
-	depth int
+	node *record.Node
+	// pos has a loser's stone on each cell of conceded too: the defences that share
+	// this variation. The loser may hold any of them, so the winner must do without.
+	pos      board.Position
+	conceded []board.Move
+	depth    int
 }
 
 // Write returns the game that led to a position, followed by the winner's move
@@ -40,10 +45,10 @@ func Write(pos board.Position, root solve.Result, prove Solve, limits Limits) (g
 		return nil, false, err
 	}
 	line := game.MainLine()
-	first, room := branch{line[len(line)-1], pos, 0}, limits.Moves
-	first.node.Set("C", fmt.Sprintf("The winner with perfect play is %s. The variations show how.", root.Winner))
+	first, room := branch{node: line[len(line)-1], pos: pos}, limits.Moves
+	first.node.Set("C", fmt.Sprintf("The winner with perfect play is %s. The variations show how.\n%s", root.Winner, howToRead))
 	if pos.Winner() == board.None && root.Winner == pos.ToPlay() {
-		first, room = branch{first.node.Add(pos.ToPlay(), root.Move), pos.After(root.Move), 1}, room-1
+		first, room = branch{first.node.Add(pos.ToPlay(), root.Move), pos.After(root.Move), nil, 1}, room-1
 	}
 	whole = true
 	for queue := []branch{first}; len(queue) > 0; queue = queue[1:] {
@@ -81,17 +86,23 @@ func (b branch) defences(prove Solve, room *int) (next []branch) {
 			return nil
 		}
 		answer := defence.Add(after.ToPlay(), r.Move)
-		next = append(next, branch{answer, after.After(r.Move), b.depth + 2})
-		var alike []board.Move
+		following := branch{answer, after.After(r.Move), slices.Clone(b.conceded), b.depth + 2}
 		open = slices.DeleteFunc(open, func(m board.Move) bool {
 			same := m.IsCell() && r.Needs(r.Move) && !r.Needs(m)
 			if same {
-				alike = append(alike, m)
+				_ = following.pos.Set(m, b.pos.ToPlay()) // m is a cell of this board
+				following.conceded = append(following.conceded, m)
 			}
 			return same
 		})
+		// Any variation answers a cell that was conceded before, so the first one does.
+		alike := following.conceded
+		if len(next) > 0 {
+			alike = alike[len(b.conceded):]
+		}
+		next = append(next, following)
 		if len(alike) > 0 {
-			answer.Set("C", sameAnswer+strings.Join(b.pos.Shape().Names(alike), " "))
+			answer.Set("C", sameAnswer+strings.Join(b.pos.Shape().Names(slices.Sorted(slices.Values(alike))), " "))
 		}
 	}
 	if *room < 0 {

@@ -54,6 +54,102 @@ func (c *checker) defend(node *record.Node, pos board.Position, depth int) {
 	}
 }
 
+// follow plays the written strategy against every defence, and needs no solver: the
+// winner must have won on the board at the end of each line. shown is the position
+// in the record. cells maps each of its empty cells to the real one.
+func follow(t *testing.T, node *record.Node, shown, played board.Position, cells []board.Move, winner board.Colour) {
+	if played.Winner() != board.None {
+		if played.Winner() != winner {
+			t.Fatalf("the strategy loses\n%v", played)
+		}
+		return
+	}
+	onBoard := func(m board.Move) board.Move {
+		if m.IsCell() {
+			return cells[m]
+		}
+		return m
+	}
+	for _, m := range shown.Legal() {
+		i := slices.IndexFunc(node.Children, func(defence *record.Node) bool {
+			return defence.Move == m || len(defence.Children) > 0 &&
+				slices.Contains(strings.Fields(defence.Children[0].Comment()), shown.Shape().Name(m))
+		})
+		if i < 0 {
+			t.Fatalf("no answer to %s\n%v", shown.Shape().Name(m), shown)
+		}
+		defence, after := node.Children[i], played.After(onBoard(m))
+		if after.Winner() != board.None {
+			follow(t, nil, shown, after, cells, winner)
+			continue
+		}
+		answer, traded := defence.Children[0], slices.Clone(cells)
+		if m != defence.Move {
+			traded[m] = cells[defence.Move]
+		}
+		// The winner plays the very cell that is written.
+		if err := after.Play(after.ToPlay(), answer.Move); err != nil || onBoard(answer.Move) != answer.Move {
+			t.Fatalf("the answer %s is a cell that the loser may hold (%v)\n%v", shown.Shape().Name(answer.Move), err, after)
+		}
+		follow(t, answer, shown.After(defence.Move).After(answer.Move), after, traded, winner)
+	}
+}
+
+func prover(t *testing.T) Solve {
+	solver := solve.New(solve.Options{Threads: 1, Memory: 1 << 20})
+	return func(pos board.Position) solve.Result {
+		r, err := solver.Solve(t.Context(), pos, solve.Limits{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+}
+
+func TestEveryStrategyCanBeFollowed(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, name := range [][2]string{
+		{"rectangle", "3x5"}, {"rectangle", "3x3"}, {"rectangle", "4x5"},
+		{"hex", "3"}, {"hex", "3x4"}, {"hex", "5"}, {"atoll", "11"}, {"unlur", "4"},
+	} {
+		shape, err := board.ParseShape(name[0], name[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		var positions []board.Position
+		for range 12 {
+			positions = append(positions, brute.Random(random, shape, 9))
+		}
+		if empty := board.New(shape); shape.Cells() <= 13 {
+			positions = append(positions, empty)
+			for _, m := range empty.Legal() {
+				positions = append(positions, empty.After(m))
+			}
+		}
+		cells := make([]board.Move, shape.Cells())
+		for i := range cells {
+			cells[i] = board.Move(i)
+		}
+		for _, pos := range positions {
+			if pos.Winner() != board.None || pos.InContract() {
+				continue
+			}
+			prove, winner := prover(t), pos.ToPlay().Opponent()
+			game, whole, err := Write(pos, prove(pos), prove, Limits{100, 100_000})
+			lead, leadErr := record.FromPosition(pos)
+			if err != nil || leadErr != nil || !whole {
+				t.Fatal(whole, err, leadErr)
+			}
+			node := game.MainLine()[len(lead.MainLine())-1]
+			if (brute.Solver{}).Wins(pos) {
+				node, winner = node.Children[0], pos.ToPlay()
+				pos = pos.After(node.Move)
+			}
+			follow(t, node, pos, pos, cells, winner)
+		}
+	}
+}
+
 func TestEveryDefenceIsAnswered(t *testing.T) {
 	random, cut := rand.New(rand.NewPCG(1, 1)), 0
 	for round := range 120 {
@@ -62,14 +158,7 @@ func TestEveryDefenceIsAnswered(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		pos, solver := brute.Random(random, shape, 8), solve.New(solve.Options{Threads: 1, Memory: 1 << 20})
-		prove := func(pos board.Position) solve.Result {
-			r, err := solver.Solve(t.Context(), pos, solve.Limits{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			return r
-		}
+		pos, prove := brute.Random(random, shape, 8), prover(t)
 		limits := []Limits{{100, 10_000}, {3, 10_000}, {100, 9}}[round%3]
 		written, whole, err := Write(pos, prove(pos), prove, limits)
 		if err != nil {
