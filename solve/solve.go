@@ -65,7 +65,8 @@ func (r Result) Needs(cell board.Move) bool { return cell.IsCell() && r.proof.Ha
 
 // Solver solves positions of any game, one at a time. It keeps what it has
 // proved until the board changes, so a second call goes on where the first
-// stopped, and a game is best solved from its end.
+// stopped, and a game is best solved from its end. The zero value has the zero
+// Options.
 type Solver struct{ engine *dfpn.Solver }
 
 // New returns a Solver. It is cheap: memory is taken when solving.
@@ -73,10 +74,12 @@ func New(options Options) *Solver {
 	return &Solver{dfpn.New(dfpn.Options{Threads: options.Threads, Memory: options.Memory})}
 }
 
+var errNoBoard = errors.New("there is no board: make one with board.ParseShape, and a position with board.New")
+
 // Solve finds who wins pos. Giving up is no error: the winner is then None.
 func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (Result, error) {
 	if pos.Shape() == nil {
-		return Result{}, errors.New("the position has no board: make it with board.New")
+		return Result{}, errNoBoard
 	}
 	if limits.Nodes < 0 || limits.Interval < 0 {
 		return Result{}, errors.New("nodes and interval cannot be negative")
@@ -85,9 +88,9 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (
 	if limits.Progress != nil {
 		inner.Progress = func(r dfpn.Result) { limits.Progress(public(r)) }
 	}
-	method := s.engine.Solve
+	method := s.Engine().Solve
 	if limits.All {
-		method = s.engine.SolveAll
+		method = s.Engine().SolveAll
 	}
 	if limits.Swap {
 		return public(dfpn.UnderSwap(pos, func() dfpn.Result { return method(ctx, pos, inner) })), nil
@@ -98,17 +101,33 @@ func (s *Solver) Solve(ctx context.Context, pos board.Position, limits Limits) (
 // MaxTableBytes bounds a saved table.
 const MaxTableBytes = dfpn.MostFileBytes
 
-// Save returns what has been proved on a board as a file's contents. If that would
-// be too large, it leaves out the positions that took least work. It may be called
-// from Limits.Progress.
-func (s *Solver) Save(shape *board.Shape) []byte { return s.engine.Save(shape) }
+// Save returns what has been proved on a board as a file's contents. If earlier is
+// not nil it is such a file, and the result keeps what it holds, whatever
+// Options.Memory is. Past MaxTableBytes it leaves out the positions that took
+// least work. It may be called from Limits.Progress.
+func (s *Solver) Save(shape *board.Shape, earlier []byte) ([]byte, error) {
+	if shape == nil {
+		return nil, errNoBoard
+	}
+	return s.Engine().Save(shape, earlier)
+}
 
 // Load adds what [Solver.Save] returned for a board. After an error it has added nothing.
-func (s *Solver) Load(shape *board.Shape, table []byte) error { return s.engine.Load(shape, table) }
+func (s *Solver) Load(shape *board.Shape, table []byte) error {
+	if shape == nil {
+		return errNoBoard
+	}
+	return s.Engine().Load(shape, table)
+}
 
 // Engine is for hexane's own search and reviews, which share the table and steer
 // by its proof numbers. Its type is internal, and may change in any release.
-func (s *Solver) Engine() *dfpn.Solver { return s.engine }
+func (s *Solver) Engine() *dfpn.Solver {
+	if s.engine == nil {
+		*s = *New(Options{})
+	}
+	return s.engine
+}
 
 func public(r dfpn.Result) Result {
 	return Result{

@@ -54,11 +54,13 @@ func run(args []string) int {
 
 	root := newRoot()
 	started := false
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		// Cobra would check these later, too late to count as bad usage.
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
-		return err
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			return err
+		}
+		started = true
+		return checkOutputFlags(cmd, args)
 	}
 	root.SetArgs(respellKataHexFlags(args))
 	cmd, err := root.ExecuteContextC(ctx)
@@ -100,6 +102,7 @@ when done, 1 on failure and 2 for a mistake on the command line.`,
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	refuseUnknownTopics(root)
+	offerForce(root)
 	completeFlagValues(root)
 	return root
 }

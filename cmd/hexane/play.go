@@ -1,8 +1,9 @@
 package main
 
 import (
-	"errors"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +42,7 @@ the end of RECORD: a file, a link or a move list. At the prompt:
 	f.register(flags)
 	flags.StringVar(&f.colour, "colour", "", "your colour, black or white (default: the side to move)")
 	flags.IntVar(&f.handicap, "handicap", 0, "place `N` stones of your own before the game starts")
-	flags.StringVar(&f.save, "save", "", "write the game to this SGF `FILE` on leaving")
+	flags.StringVar(&f.save, "save", "", "write the games played to this SGF `FILE` on leaving")
 	flags.BoolVar(&f.ponder, "ponder", false, "let the engine search on your time")
 	return cmd
 }
@@ -54,9 +55,6 @@ func (f *playFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	log, err := f.logger()
 	if err != nil {
-		return err
-	}
-	if err := checkOutputs(args, f.save); err != nil {
 		return err
 	}
 	start, err := f.start(cmd, args)
@@ -72,14 +70,24 @@ func (f *playFlags) run(cmd *cobra.Command, args []string) error {
 	played := game.New(start, settings)
 	defer played.Rest()
 	shown := terminal.NewGame(played, cmd.OutOrStdout(), terminal.GameOptions{
-		Colour: colour, Handicap: f.handicap, Log: log,
-		CheckSave: func(name string) error { return checkOutputs(args, name) },
+		Colour: colour, Handicap: f.handicap, Log: log, SaveAll: f.save,
+		CheckSave: func(name string) error {
+			if sameFile(name, f.logFile) {
+				return usagef("%s is the log: choose another name", name)
+			}
+			if name != f.save {
+				if err := checkOutputs(append([]string{f.net}, args...), f.save, name); err != nil {
+					return err
+				}
+			}
+			return outputNamed("save").check(cmd, name)
+		},
 	})
-	err = shown.Run(cmd.Context(), os.Stdin)
-	if f.save != "" && played.Position().Moves() > 0 {
-		return errors.Join(err, shown.Save(f.save))
-	}
-	return err
+	// A terminal that closes is one more way to leave. Other commands must not ask
+	// for SIGHUP, or nohup would not shield them.
+	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	return shown.Run(ctx, os.Stdin)
 }
 
 // start returns the position that play starts from.

@@ -2,9 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -66,39 +63,4 @@ func (f *engineFlags) optionsAndLog() (search.Options, zerolog.Logger, error) {
 func (f *engineFlags) setDefaultTime(each time.Duration, usage string) {
 	flag := f.flags.Lookup("move-time")
 	f.moveTime, flag.DefValue, flag.Usage = each, each.String(), usage
-}
-
-// checkOutputs refuses, before any work is done, output files that are inputs,
-// are named twice or cannot be made. Empty names are skipped.
-func checkOutputs(args []string, outputs ...string) error {
-	for i, output := range outputs {
-		if output == "" {
-			continue
-		}
-		if info, err := os.Stat(filepath.Dir(output)); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot write %s: its folder does not exist", output)
-		}
-		for _, other := range outputs[:i] {
-			if other != "" && filepath.Clean(other) == filepath.Clean(output) {
-				return usagef("two outputs are both named %s", output)
-			}
-		}
-		target, err := os.Stat(output)
-		if err != nil {
-			continue
-		}
-		if target.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", output)
-		}
-		for _, arg := range args {
-			input, err := os.Stat(arg)
-			if arg == "-" {
-				input, err = os.Stdin.Stat()
-			}
-			if err == nil && input.Mode().IsRegular() && os.SameFile(input, target) {
-				return usagef("%s is the input, and will not be overwritten: choose another name", output)
-			}
-		}
-	}
-	return nil
 }

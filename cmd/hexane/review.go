@@ -9,7 +9,6 @@ import (
 
 	"hexane/internal/analysis"
 	"hexane/internal/report"
-	"hexane/internal/support/atomicfile"
 	"hexane/internal/support/plaintext"
 )
 
@@ -33,6 +32,12 @@ func newReviewCommand() *cobra.Command {
   hexane review 'https://hexworld.org/board/#7c1,d4c5d5d2e2d3' --html review.html
   hexane review game.sgf --move-time 2s --sgf annotated.sgf
   hexane review games/*.sgf --json > reviews.jsonl`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if strings.TrimSpace(strings.Join(args, "")) == "" {
+				return usagef("there is no game to review: give a file, a link or a move list (--sgf and --html name files to write)")
+			}
+			return nil
+		},
 		RunE: c.run,
 	}
 	registerExcept(cmd.Flags(), c.engine.register, "level")
@@ -47,9 +52,6 @@ func newReviewCommand() *cobra.Command {
 func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
 	options, log, err := c.engine.optionsAndLog()
 	if err != nil {
-		return err
-	}
-	if err := checkOutputs(args, c.sgf, c.html); err != nil {
 		return err
 	}
 	var (
@@ -81,10 +83,10 @@ func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
 	// The games that could be reviewed are saved even if others could not.
 	var failures []error
 	if trees != nil {
-		failures = append(failures, atomicfile.Write(c.sgf, []byte(strings.Join(trees, ""))))
+		failures = append(failures, writeOutput(cmd, "sgf", strings.Join(trees, "")))
 	}
 	if sections != nil {
-		failures = append(failures, atomicfile.Write(c.html, []byte(report.HTML(title, sections))))
+		failures = append(failures, writeOutput(cmd, "html", report.HTML(title, sections)))
 	}
 	if failure := errors.Join(failures...); failure != nil {
 		return failure

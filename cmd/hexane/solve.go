@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -14,7 +15,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/analysis/strategy"
-	"hexane/internal/support/atomicfile"
 	"hexane/internal/terminal"
 	"hexane/record"
 	"hexane/solve"
@@ -75,11 +75,9 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 	case c.table.every <= 0:
 		return usagef("--save-every %v: want a positive time", c.table.every)
 	}
-	if err := checkOutputs(args, c.sgf, c.table.path); err != nil {
-		return err
-	}
+	c.table.force = flagText(cmd, "force") == "true"
 	c.solver, c.log = solve.New(options), log
-	var strategies []byte
+	var strategies strings.Builder
 	err = c.position.each(cmd, args, &c.engine.boardFlags, func(game inputGame) error {
 		if err := c.table.open(c.solver, game.position.Shape()); err != nil {
 			return err
@@ -93,13 +91,13 @@ func (c *solveCommand) run(cmd *cobra.Command, args []string) error {
 		log.Info().Str("position", game.name).Stringer("winner", result.Winner).Int64("nodes", result.Nodes).Send()
 		err = errors.Join(c.print(cmd.OutOrStdout(), game, result), c.table.save(c.solver))
 		if c.sgf != "" {
-			strategies = append(strategies, c.strategy(ctx, game, result)...)
+			strategies.WriteString(c.strategy(ctx, game, result))
 		}
 		return err
 	})
 	// The strategies that were found are saved even if other games failed.
-	if strategies != nil {
-		if err := atomicfile.Write(c.sgf, strategies); err != nil {
+	if strategies.Len() > 0 {
+		if err := writeOutput(cmd, "sgf", strategies.String()); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"hexane/board"
 	"hexane/internal/analysis/template"
 	"hexane/internal/report"
-	"hexane/internal/support/atomicfile"
 	"hexane/solve"
 )
 
@@ -65,9 +64,6 @@ func (c *templateCommand) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("cells") && len(names) == 0 {
 		return usagef("--cells: want at least one cell")
 	}
-	if err := checkOutputs(args, c.svg); err != nil {
-		return err
-	}
 	out := newResults(cmd, c.json)
 	return c.position.each(cmd, args, &c.engine.boardFlags, func(game inputGame) error {
 		if c.svg != "" && game.batch {
@@ -81,7 +77,7 @@ func (c *templateCommand) run(cmd *cobra.Command, args []string) error {
 		if err := out.print(shown); err != nil || c.svg == "" {
 			return err
 		}
-		return atomicfile.Write(c.svg, []byte(shown.SVG()))
+		return writeOutput(cmd, "svg", shown.SVG())
 	})
 }
 

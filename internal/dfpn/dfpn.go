@@ -179,9 +179,8 @@ func (s *Solver) prepare(shape *board.Shape) {
 	if shape == s.shape {
 		return
 	}
-	words := (setMembers(shape) + 63) / 64
 	large := s.table != nil && s.table.grown()
-	s.shape, s.table, s.workers = shape, newTable(s.options.Memory-s.options.Memory/libraryPart, words), nil
+	s.shape, s.table, s.workers = shape, newTable(s.options.Memory-s.options.Memory/libraryPart, setWords(shape)), nil
 	if large {
 		runtime.GC() // or the old table would count against the bound
 	}
@@ -189,6 +188,9 @@ func (s *Solver) prepare(shape *board.Shape) {
 		s.analyser = knowledge.New(shape)
 	}
 }
+
+// setWords is the width of a set of cells in the table.
+func setWords(shape *board.Shape) int { return (setMembers(shape) + 63) / 64 }
 
 func (s *Solver) newGame() game {
 	if s.analyser != nil {

@@ -2,6 +2,7 @@ package dfpn
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -66,23 +67,42 @@ func (t *table) each(visit func(p *page, i int)) {
 	}
 }
 
-// Save returns the table for a shape as a file's contents. If that would be too
-// large, it leaves out the positions that took least work. It may be called from
-// Limits.Progress.
-func (s *Solver) Save(shape *board.Shape) []byte {
+// framing is room for a file's header and checksum.
+const framing = 64
+
+// Save returns the table for a shape as a file's contents, merged with an earlier
+// file's if that is not nil. It may be called from Limits.Progress.
+func (s *Solver) Save(shape *board.Shape, earlier []byte) ([]byte, error) {
 	s.prepare(shape)
-	t := s.table
+	var entries [][]byte
+	if earlier != nil {
+		var err error
+		if entries, err = s.table.split(shape, earlier); err != nil {
+			return nil, err
+		}
+	}
 	// The file is built in memory, which is to stay near its bound.
-	const memoryPart, leastBytes, framing = 32, 1 << 20, 64
-	room := int(min(max(s.options.Memory/memoryPart, leastBytes), MostFileBytes-framing)) / t.entryBytes()
+	const memoryPart, leastBytes = 32, 1 << 20
+	size := s.table.entryBytes()
+	own := s.table.costliest(int(min(max(s.options.Memory/memoryPart, leastBytes), MostFileBytes)-framing) / size)
+	entries = merge(slices.AppendSeq(entries, slices.Chunk(own, size)), (MostFileBytes-framing)/size)
+	// Appending values of fixed size cannot fail.
+	data, _ := binary.Append(make([]byte, 0, len(entries)*size+framing), binary.LittleEndian, headerFor(shape))
+	for _, e := range entries {
+		data = append(data, e...)
+	}
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+}
+
+// costliest encodes the entries that took most work, as many as there is room for.
+func (t *table) costliest(room int) []byte {
 	var byWork [33]int
 	t.each(func(p *page, i int) { byWork[bits.Len32(p.entries[i].work)]++ })
 	least, count := len(byWork), 0
 	for ; least > 0 && count+byWork[least-1] <= room; least-- {
 		count += byWork[least-1]
 	}
-	// Appending values of fixed size cannot fail.
-	data, _ := binary.Append(make([]byte, 0, count*t.entryBytes()+framing), binary.LittleEndian, headerFor(shape))
+	data := make([]byte, 0, count*t.entryBytes())
 	t.each(func(p *page, i int) {
 		if e := &p.entries[i]; bits.Len32(e.work) >= least && count > 0 {
 			count--
@@ -92,38 +112,65 @@ func (s *Solver) Save(shape *board.Shape) []byte {
 			data, _ = binary.Append(data, binary.LittleEndian, t.sets(p, i))
 		}
 	})
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+	return data
+}
+
+// merge keeps one encoded entry for each position: a proof if there is one, or else
+// the one with most work. If there is not room for all, it keeps the costliest.
+func merge(entries [][]byte, room int) [][]byte {
+	// These read the first fields of a fileEntry, which is far quicker than decoding it.
+	le := binary.LittleEndian
+	key := le.Uint64
+	work := func(e []byte) uint32 { return le.Uint32(e[16:]) }
+	open := func(e []byte) uint32 { return min(le.Uint32(e[8:]), le.Uint32(e[12:]), 1) }
+	slices.SortFunc(entries, func(a, b []byte) int {
+		return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(open(a), open(b)), cmp.Compare(work(b), work(a)))
+	})
+	entries = slices.CompactFunc(entries, func(a, b []byte) bool { return key(a) == key(b) })
+	// The costliest come last, so that a table too small for them all ends up with those.
+	slices.SortFunc(entries, func(a, b []byte) int { return cmp.Compare(work(a), work(b)) })
+	return entries[max(len(entries)-room, 0):]
 }
 
 var errDamaged = errors.New("the table is damaged")
 
-// Load adds a saved table to the one for a shape. After an error it has added nothing.
-func (s *Solver) Load(shape *board.Shape, data []byte) error {
+// split checks a saved table, and returns its entries still encoded.
+func (t *table) split(shape *board.Shape, data []byte) ([][]byte, error) {
 	var header fileHeader
 	start, err := binary.Decode(data, binary.LittleEndian, &header)
 	want, end := headerFor(shape), len(data)-crc32.Size
 	switch {
 	case err != nil || header.Magic != want.Magic:
-		return errors.New("it is not a table that hexane solve saved")
+		return nil, errors.New("it is not a table that hexane solve saved")
 	case header.Version != fileVersion:
-		return fmt.Errorf("the table has version %d, and this hexane reads version %d", header.Version, fileVersion)
+		return nil, fmt.Errorf("the table has version %d, and this hexane reads version %d", header.Version, fileVersion)
 	case len(data) > MostFileBytes || end < start || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):
-		return errDamaged
+		return nil, errDamaged
 	case header.Board != want.Board:
-		return fmt.Errorf("the table is for %q, not %q", bytes.TrimRight(header.Board[:], "\x00"), shape)
+		return nil, fmt.Errorf("the table is for %q, not %q", bytes.TrimRight(header.Board[:], "\x00"), shape)
+	case (end-start)%t.entryBytes() != 0:
+		return nil, errDamaged
+	}
+	return slices.Collect(slices.Chunk(data[start:end], t.entryBytes())), nil
+}
+
+// Load adds a saved table to the one for a shape. After an error it has added nothing.
+func (s *Solver) Load(shape *board.Shape, data []byte) error {
+	// A file that is refused must not cost the table of another shape.
+	t := &table{words: setWords(shape)}
+	entries, err := t.split(shape, data)
+	if err != nil {
+		return err
+	}
+	var f fileEntry
+	sets := make([]uint64, setsPerEntry*t.words)
+	if slices.ContainsFunc(entries, func(e []byte) bool { return !f.decode(e, sets, shape) }) {
+		return errDamaged
 	}
 	s.prepare(shape)
-	t, sets := s.table, make([]uint64, setsPerEntry*s.table.words)
-	for _, checked := range []bool{false, true} {
-		for chunk := range slices.Chunk(data[start:end], t.entryBytes()) {
-			var f fileEntry
-			if len(chunk) < t.entryBytes() || !f.decode(chunk, sets, shape) {
-				return errDamaged
-			}
-			if checked {
-				t.put(&f, sets)
-			}
-		}
+	for _, e := range entries {
+		f.decode(e, sets, shape)
+		s.table.put(&f, sets)
 	}
 	return nil
 }
@@ -146,6 +193,9 @@ func (t *table) put(f *fileEntry, sets []uint64) {
 	s := t.lock(f.Key)
 	defer s.Unlock()
 	p, i := t.claim(s, f.Key)
+	if e := &p.entries[i]; e.expanded && e.solved() {
+		return
+	}
 	p.entries[i] = entry{
 		numbers: numbers{f.Win, f.Lose}, work: f.Work, bestWork: f.BestWork, best: f.Best, urgent: f.Urgent, refute: f.Refute,
 		looksLost: f.LooksLost, ranked: f.Ranked, moves: f.Moves, costs: f.Costs, expanded: true, age: t.age(),

@@ -12,6 +12,15 @@ import (
 	"hexane/board"
 )
 
+func mustSave(t *testing.T, s *Solver, shape *board.Shape, earlier []byte) []byte {
+	t.Helper()
+	data, err := s.Save(shape, earlier)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
 // A kill leaves the table that was saved while the workers ran.
 func TestATableSavedMidwayResumes(t *testing.T) {
 	pos := board.New(mustShape(t, "hex", "6"))
@@ -22,7 +31,7 @@ func TestATableSavedMidwayResumes(t *testing.T) {
 		var saved []byte
 		first.SolveAll(ctx, pos, Limits{Interval: time.Nanosecond, Progress: func(r Result) {
 			if r.Nodes > whole.Nodes*2/3 && saved == nil {
-				saved = first.Save(pos.Shape())
+				saved = mustSave(t, first, pos.Shape(), nil)
 				kill()
 			}
 		}})
@@ -46,9 +55,47 @@ func TestSaveKeepsTheCostliestThatFit(t *testing.T) {
 	for i := uint32(1); i <= 20_000; i++ {
 		solver.table.save(key(i), &node{numbers: lost, best: board.NoMove, work: 1 + 100_000/i}, true)
 	}
-	data, loaded, n := solver.Save(shape), New(Options{Threads: 1}), new(node)
+	data, loaded, n := mustSave(t, solver, shape, nil), New(Options{Threads: 1}), new(node)
 	if err := loaded.Load(shape, data); err != nil || len(data) > 1<<20 || !loaded.table.read(key(3000), n) {
 		t.Errorf("%d bytes, and a costly position is %+v: %v", len(data), n.numbers, err)
+	}
+}
+
+func TestSaveKeepsEveryEarlierProof(t *testing.T) {
+	const count = 20_000 // more than the small solver has room for
+	shape := mustShape(t, "hex", "8")
+	large, small, loaded := New(Options{Memory: 1 << 30}), New(Options{Memory: 1 << 20}), New(Options{})
+	large.prepare(shape)
+	small.prepare(shape)
+	key := func(i uint32) uint64 { return uint64(i) * reported }
+	proof := node{numbers: lost, best: board.NoMove, work: 1}
+	open := node{numbers: numbers{5, 5}, best: board.NoMove, work: 1000, moves: []choice{{}}}
+	for i := uint32(1); i < count; i++ {
+		large.table.save(key(i), &proof, true)
+	}
+	// Each has a costly open node where the other has a cheap proof.
+	small.table.save(key(1), &open, true)
+	large.table.save(key(count), &open, true)
+	small.table.save(key(count), &proof, true)
+	if err := loaded.Load(shape, mustSave(t, small, shape, mustSave(t, large, shape, nil))); err != nil {
+		t.Fatal(err)
+	}
+	for i, n := uint32(1), new(node); i <= count; i++ {
+		if !loaded.table.read(key(i), n) || n.numbers != lost {
+			t.Fatalf("proof %d is gone", i)
+		}
+	}
+}
+
+func TestAFullFileKeepsTheCostliest(t *testing.T) {
+	var entries [][]byte
+	for key, work := range []uint32{7, 900, 3, 40} {
+		e, _ := binary.Append(nil, binary.LittleEndian, fileEntry{Key: uint64(key), Work: work})
+		entries = append(entries, e)
+	}
+	want := [][]byte{entries[3], entries[1]}
+	if got := merge(entries, 2); !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("kept %v", got)
 	}
 }
 

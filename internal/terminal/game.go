@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -26,6 +27,10 @@ type Game struct {
 	// began is the person's colour before any trade of colours.
 	began board.Colour
 	left  bool
+	// earlier has the games before this one, as SGF.
+	earlier string
+	// written has the files that hold only what a new save would hold too.
+	written map[string]bool
 }
 
 // GameOptions are the person's choices that are not the engine's settings.
@@ -34,6 +39,8 @@ type GameOptions struct {
 	Colour board.Colour
 	// Handicap is how many moves the person makes before Black's first.
 	Handicap int
+	// SaveAll, if not "", is the file that gets every game on leaving.
+	SaveAll string
 	// CheckSave refuses a file that must not be written.
 	CheckSave func(name string) error
 	Log       zerolog.Logger
@@ -42,7 +49,7 @@ type GameOptions struct {
 // NewGame seats a person at a game, which it shows on out.
 func NewGame(played *game.Game, out io.Writer, options GameOptions) *Game {
 	// A trade of colours is its own inverse.
-	return &Game{game: played, out: out, options: options, began: played.ColourOf(options.Colour)}
+	return &Game{game: played, out: out, options: options, began: played.ColourOf(options.Colour), written: map[string]bool{}}
 }
 
 type action struct {
@@ -57,7 +64,7 @@ func actions() []action {
 		{"hint", "", "ask what the engine would play", (*Game).hint},
 		{"undo", "", "take back your last move", (*Game).undo},
 		{"level", "LEVEL", fmt.Sprintf("1 to %d, easy, medium, hard or max", len(search.Ladder())), (*Game).setLevel},
-		{"save", "FILE", "write the game as SGF", func(g *Game, _ context.Context, name string) error { return g.Save(name) }},
+		{"save", "FILE", "write the game as SGF", func(g *Game, _ context.Context, name string) error { return g.save(name) }},
 		{"board", "", "draw the board again", func(g *Game, _ context.Context, _ string) error { g.show(); return nil }},
 		{"resign", "", "give up this game", func(g *Game, _ context.Context, _ string) error { return g.move("resign") }},
 		{"new", "", "start another game", (*Game).restart},
@@ -77,8 +84,18 @@ func GameHelp() string {
 
 func (g *Game) say(format string, args ...any) { fmt.Fprintf(g.out, format+"\n", args...) }
 
-// Run plays until "quit", the end of input or Ctrl-C, and then lists the moves.
+// Run plays until "quit", the end of input or the end of ctx, and then lists the
+// moves and saves the games.
 func (g *Game) Run(ctx context.Context, in io.Reader) error {
+	err := g.play(ctx, in)
+	g.listMoves()
+	if g.options.SaveAll != "" && (g.earlier != "" || g.game.Position().Moves() > 0) {
+		return errors.Join(err, g.save(g.options.SaveAll))
+	}
+	return err
+}
+
+func (g *Game) play(ctx context.Context, in io.Reader) error {
 	// Reading on the side lets Ctrl-C end the wait for a line.
 	lines, scanner := make(chan string), bufio.NewScanner(in)
 	go func() {
@@ -87,7 +104,6 @@ func (g *Game) Run(ctx context.Context, in io.Reader) error {
 			lines <- scanner.Text()
 		}
 	}()
-	defer g.listMoves()
 	g.introduce()
 	for !g.left && ctx.Err() == nil {
 		if g.game.Winner() == board.None && !g.personToMove(g.game.Position()) {
@@ -239,26 +255,51 @@ func (g *Game) setLevel(_ context.Context, name string) (err error) {
 }
 
 func (g *Game) restart(context.Context, string) error {
+	if g.options.SaveAll != "" && g.game.Position().Moves() > 0 {
+		text, err := g.sgf()
+		if err != nil {
+			return err
+		}
+		g.earlier += text
+	}
+	maps.DeleteFunc(g.written, func(name string, _ bool) bool { return name != g.options.SaveAll })
 	g.listMoves()
 	g.game.Reset(board.New(g.game.Start().Shape()))
 	g.introduce()
 	return nil
 }
 
-// Save writes the game as SGF.
-func (g *Game) Save(name string) error {
-	if err := g.options.CheckSave(name); err != nil {
-		return err
-	}
+func (g *Game) sgf() (string, error) {
 	r, err := record.FromPosition(g.game.Position())
 	if err != nil {
-		return err
+		return "", err
 	}
 	players := map[board.Colour]string{g.colour(): "Human", g.colour().Opponent(): "hexane " + g.game.Settings().Search.Level.String()}
 	r.SetPlayers(players[board.Black], players[board.White])
-	if err := atomicfile.Write(name, []byte(r.SGF())); err != nil {
+	return r.SGF(), nil
+}
+
+// save writes this game, and to the file for all games those before it too.
+func (g *Game) save(name string) error {
+	if !g.written[name] {
+		if err := g.options.CheckSave(name); err != nil {
+			return err
+		}
+	}
+	text, err := g.sgf()
+	if err != nil {
 		return err
 	}
+	if name == g.options.SaveAll && g.earlier != "" {
+		if g.game.Position().Moves() == 0 {
+			text = ""
+		}
+		text = g.earlier + text
+	}
+	if err := atomicfile.Write(name, []byte(text)); err != nil {
+		return err
+	}
+	g.written[name] = true
 	g.say("Saved %s.", plaintext.Line(name))
 	return nil
 }
