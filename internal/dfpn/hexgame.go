@@ -122,7 +122,7 @@ func (g *hexGame) expand(n *node) {
 		g.scores[cell] += float32(latelyWeight * g.lately[g.toPlay][cell])
 	}
 	knowledge.SortMoves(g.moves, g.scores)
-	g.price(n, outlook)
+	g.setFirstNumbers(n, outlook)
 }
 
 // dropMirrored keeps one of each set of moves that a symmetric position makes

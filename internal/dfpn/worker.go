@@ -133,21 +133,21 @@ func (w *worker) refresh(f *frame) {
 	}
 	win, lose := uint64(infinite), uint64(0)
 	for i, c := range f.children[:f.focus()] {
-		win, lose = min(win, uint64(c.lose)*f.doubt(i)/noDoubt), lose+uint64(c.win)
+		win, lose = min(win, uint64(c.lose)*f.rankPenalty(i)/noPenalty), lose+uint64(c.win)
 	}
 	f.numbers = numbers{uint32(min(win, infinite-1)), uint32(min(lose, infinite-1))}
 }
 
-// noDoubt is the unit of doubt.
-const noDoubt = 8
+// noPenalty is the unit of rankPenalty.
+const noPenalty = 8
 
-// doubt is the factor on the work that a child seems to need. Without it a move's
+// rankPenalty is the factor on the work that a child seems to need. Without it a move's
 // rank would be forgotten once the child had numbers of its own. It is the square
 // root of the ratio of first proof numbers, which hold the rank themselves.
-func (f *frame) doubt(i int) uint64 {
+func (f *frame) rankPenalty(i int) uint64 {
 	const unit, most = 16, 48 // in the scale of costs
 	if f.children[i].work == 0 || f.moves[i].cost <= f.moves[0].cost {
-		return noDoubt
+		return noPenalty
 	}
 	return uint64((unit + min((f.moves[i].cost-f.moves[0].cost)/2, most)).number())
 }
@@ -182,7 +182,7 @@ func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
 	}
 	best, least, second := 0, ^uint64(0), uint64(infinite)
 	for i, c := range f.children[:f.focus()] {
-		cost := uint64(c.lose) * f.doubt(i) / noDoubt
+		cost := uint64(c.lose) * f.rankPenalty(i) / noPenalty
 		cost += uint64(c.busy) * (cost*crowding + crowdedExtra)
 		if cost < least {
 			best, least, second = i, cost, min(least, second)
@@ -191,7 +191,7 @@ func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
 		}
 	}
 	c := &f.children[best]
-	lose := min(uint64(limit.win), second+second*overrunPercent/100+1) * noDoubt / f.doubt(best)
+	lose := min(uint64(limit.win), second+second*overrunPercent/100+1) * noPenalty / f.rankPenalty(best)
 	return best, numbers{limit.lose - f.lose + c.win, max(uint32(lose), c.lose+1)}
 }
 

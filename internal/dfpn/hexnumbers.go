@@ -16,8 +16,8 @@ const (
 	focusPower = 0.7
 )
 
-// price lists the node's moves with their first proof numbers.
-func (g *hexGame) price(n *node, outlook knowledge.Outlook) {
+// setFirstNumbers lists the node's moves with their first proof numbers.
+func (g *hexGame) setFirstNumbers(n *node, outlook knowledge.Outlook) {
 	for _, m := range g.moves {
 		n.moves = append(n.moves, choice{move: m})
 	}
