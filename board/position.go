@@ -24,6 +24,8 @@ type Position struct {
 	winner   Colour
 	traded   bool
 	contract bool
+	// resigned holds from a resignation until the turn is next given to somebody.
+	resigned bool
 }
 
 // New returns the empty board with Black to play.
@@ -37,6 +39,16 @@ func (p Position) Shape() *Shape { return p.shape }
 // ToPlay returns whose turn it is. During a contract the stones are all black
 // and this names the player: Black began.
 func (p Position) ToPlay() Colour { return p.toPlay }
+
+// NextMover returns who makes a move that is written without a colour. That is
+// [Position.ToPlay], except that a resignation takes its place in a list like any
+// move: what follows it is the opponent's.
+func (p Position) NextMover() Colour {
+	if p.resigned {
+		return p.mover.Opponent()
+	}
+	return p.toPlay
+}
 
 // Traded reports whether the player who began as Black now has White, after
 // SwapSides or after the second player has taken the contract.
@@ -106,7 +118,7 @@ func (p *Position) Play(c Colour, m Move) error {
 		return errors.New("only black or white can move")
 	}
 	before, next := *p, *p
-	next.toPlay = c.Opponent()
+	next.toPlay, next.resigned = c.Opponent(), m == Resign
 	var err error
 	switch {
 	case m.IsSwap():
@@ -230,7 +242,7 @@ func (p *Position) Set(cell Move, c Colour) error {
 // SetToPlay gives the turn to Black or White, and ignores any other colour.
 func (p *Position) SetToPlay(c Colour) {
 	if c == Black || c == White {
-		p.toPlay = c
+		p.toPlay, p.resigned = c, false
 	}
 }
 

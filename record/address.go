@@ -23,8 +23,7 @@ var (
 // isAddress reports whether the link is to hexane's own page, on any host.
 func (l link) isAddress() bool { return addressField().MatchString(l.game) }
 
-// readAddress reads what the page keeps after its "#". The line to the step that
-// the page shows becomes the main line.
+// readAddress reads what the page keeps after its "#", as js/address.js does.
 func readAddress(text string) (*Game, error) {
 	// A link in brackets, as in Markdown, brings the closing one along.
 	if strings.Count(text, ")") > strings.Count(text, "(") {
@@ -55,15 +54,40 @@ func readAddress(text string) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at, ok := fields["at"]; ok {
-		index, err := strconv.Atoi(at)
-		if err != nil || index < 0 || index >= len(written) {
-			return nil, fmt.Errorf("at is %s: want a number from 0 to %d", quote(at), len(written)-1)
+	shown, err := stepAt(fields, "at", written)
+	if err != nil {
+		return nil, err
+	}
+	main := slices.DeleteFunc(slices.Clone(written), func(v *visit) bool { return v.aside })
+	end, err := stepAt(fields, "played", main)
+	if err != nil {
+		return nil, err
+	}
+	if shown != nil {
+		r.Cursor = shown.node
+		if strings.EqualFold(fields["mode"], "play") { // where the game is what the board shows
+			end = shown
+			end.promote()
 		}
-		written[index].promote()
-		r.endAt(written[index].node)
+	}
+	if end != nil && end.parent != nil && end.node.next() != nil {
+		r.Cursor = cmp.Or(r.Cursor, main[len(main)-1].node)
+		end.endGame()
 	}
 	return r, nil
+}
+
+// stepAt returns the step that a field counts to, or nil if there is no such field.
+func stepAt(fields map[string]string, name string, steps []*visit) (*visit, error) {
+	text, ok := fields[name]
+	if !ok {
+		return nil, nil
+	}
+	index, err := strconv.Atoi(text)
+	if err != nil || index < 0 || index >= len(steps) {
+		return nil, fmt.Errorf("%s is %s: want a number from 0 to %d", name, quote(text), len(steps)-1)
+	}
+	return steps[index], nil
 }
 
 // visit is a node with the way to it and the position after it.
@@ -71,6 +95,16 @@ type visit struct {
 	node   *Node
 	pos    board.Position
 	parent *visit
+	// aside is set off the main line.
+	aside bool
+}
+
+// endGame makes the moves that were only tried after a node a variation, by the
+// same mark as the page puts in the SGF that it saves.
+func (v *visit) endGame() {
+	mark := &Node{Move: board.NoMove, ToPlay: v.pos.ToPlay()}
+	mark.Set("N", "End of game")
+	v.node.Children = slices.Insert(v.node.Children, 0, mark)
 }
 
 // promote makes the line to a node the main line.
@@ -109,7 +143,7 @@ func growSteps(r *Game, text string) ([]*visit, error) {
 				}
 			}
 			at.node.Children = append(at.node.Children, node)
-			at = &visit{node, pos, at}
+			at = &visit{node, pos, at, at.aside || len(at.node.Children) > 1}
 			written = append(written, at)
 		}
 	}

@@ -33,11 +33,10 @@ func TestNamesAreReadInTheirCharset(t *testing.T) {
 		{game("PB[a\u200bb]"), "a\u200bb", ""},
 		{"\ufeff" + game("CA[GBK]PB[小明]"), "小明", ""},
 		{asUTF16("\ufeff"+game("CA[Shift_JIS]PB[能]"), true), "能", ""},
-		{game("CA[UTF-16]PB[Zoë]"), "Zoë", ""},
-		{game("CA[nonsense]PB[Zo\xeb]"), "Zoë", `CA is "nonsense", and the text is read as windows-1252`},
-		{game(`PB[é]C[\]CA[latin1]`), "Ã©", `CA is "", and the text is read as windows-1252`},
-		{game("CA[UTF-8]PB[Zo\xeb]"), "Zo\ufffd", "not valid in utf-8"},
-		{game("CA[ISO-8859-1]PB[Zoë]"), "ZoÃ«", "seems to be saved in UTF-8"},
+		{game("CA[nonsense]PB[Zoë]"), "Zoë", ""},
+		{game("CA[nonsense]PB[Zo\xeb]"), "Zoë", `cannot be read as "nonsense"`},
+		{game("CA[UTF-8]PB[Zo\xeb]"), "Zo\ufffd", `cannot be read as "utf-8"`},
+		{game("CA[ISO-8859-1]PB[Zoë]"), "ZoÃ«", ""},
 		{"(;FF[4]EV[hex.ld.DEFAULT]PB[Zo\xeb]PW[\xe9\\]SZ[5];W[aa];B[bb];W[cc])", "Zoë", ""},
 	} {
 		r, err := parse([]byte(c.text), Options{})

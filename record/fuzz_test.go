@@ -16,7 +16,7 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		options := Options{Game: []string{"", "rectangle", "atoll", "unlur"}[choice%4], Wrapped: choice&4 != 0}
+		options := Options{Game: []string{"", "rectangle", "atoll", "unlur"}[choice%4], Wrapped: choice&4 != 0, Openings: choice&8 != 0}
 		count := 0
 		for r, err := range gamesIn([]byte(prefix+text), options) {
 			count++
@@ -30,13 +30,16 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 				t.Fatalf("unprintable warnings %q", warnings)
 			}
 			want := describe(r, nil)
-			if got := describe(parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {
-				t.Fatalf("%s became %s by way of %s", want, got, r.SGF())
-			}
 			if link, err := r.Link(); err == nil {
 				if got := describe(parse([]byte(link), Options{})); got != want {
 					t.Fatalf("%s became %s by way of %s", want, got, link)
 				}
+			}
+			r.JoinAhead()
+			r.Cursor = nil // which SGF cannot hold
+			want = describe(r, nil)
+			if got := describe(parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {
+				t.Fatalf("%s became %s by way of %s", want, got, r.SGF())
 			}
 		}
 		if count == 0 {

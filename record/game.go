@@ -7,6 +7,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,10 @@ type Game struct {
 	Root *Node
 	// SizeAssumed is set for a move list whose size nobody gave.
 	SizeAssumed bool
-	// Ahead holds a link's moves after its cursor, which follow the main line.
+	// Cursor is the node that a link shows, or nil for the end of the main line.
+	Cursor *Node
+	// Ahead holds the moves after a HexWorld link's cursor, until [Game.JoinAhead]
+	// adds them to the main line.
 	Ahead []*Node
 
 	warnings []string
@@ -61,8 +65,11 @@ type Property struct {
 func New(shape *board.Shape) *Game { return &Game{Shape: shape, Root: &Node{}} }
 
 // FromPosition returns the game that led to a position, with its set-up. It
-// fails if the game is too long to be read back.
+// fails for the zero Position, and if the game is too long to be read back.
 func FromPosition(pos board.Position) (*Game, error) {
+	if pos.Shape() == nil {
+		return nil, errors.New("the position has no board: make one with board.New")
+	}
 	if pos.Moves() > MaxMoves {
 		return nil, errTooLong
 	}
@@ -177,12 +184,47 @@ func setupError(before *board.Position, err error) error {
 }
 
 // MainLine returns the root and then each first variation.
-func (g *Game) MainLine() []*Node {
+func (g *Game) MainLine() []*Node { return g.Root.mainLine() }
+
+func (n *Node) mainLine() []*Node {
 	var line []*Node
-	for n := g.Root; n != nil; n = n.next() {
+	for ; n != nil; n = n.next() {
 		line = append(line, n)
 	}
 	return line
+}
+
+// pathTo returns the nodes from n down to a target, or nil if it is not there.
+func (n *Node) pathTo(target *Node) []*Node {
+	var path []*Node
+	var find func(*Node) bool
+	find = func(n *Node) bool {
+		found := n == target || slices.ContainsFunc(n.Children, find)
+		if found {
+			path = append(path, n)
+		}
+		return found
+	}
+	find(n)
+	slices.Reverse(path)
+	return path
+}
+
+// shownLine returns the nodes from the root to the cursor.
+func (g *Game) shownLine() []*Node {
+	if path := g.Root.pathTo(g.Cursor); path != nil {
+		return path
+	}
+	return g.MainLine()
+}
+
+// JoinAhead makes the moves after a link's cursor a part of the main line.
+func (g *Game) JoinAhead() {
+	last := g.Cursor
+	for _, n := range g.Ahead {
+		last.Children, last = []*Node{n}, n
+	}
+	g.Ahead = nil
 }
 
 // Step is one move of the main line.
@@ -194,10 +236,13 @@ type Step struct {
 
 // Replay plays the main line and returns its moves and its last position. It
 // fails only for a record that was built by hand with an illegal move.
-func (g *Game) Replay() ([]Step, board.Position, error) {
+func (g *Game) Replay() ([]Step, board.Position, error) { return replay(g.Shape, g.MainLine()) }
+
+func replay(shape *board.Shape, line []*Node) ([]Step, board.Position, error) {
 	var steps []Step
-	pos := board.New(g.Shape)
-	for n := g.Root; n != nil; n = n.next() {
+	pos := board.New(shape)
+	for i, n := range line {
+		pos.SetToPlay(impliedTurn(line, i)) // for Undo to find
 		if err := n.Apply(&pos); err != nil {
 			return nil, pos, err
 		}
@@ -211,18 +256,36 @@ func (g *Game) Replay() ([]Step, board.Position, error) {
 	return steps, pos, nil
 }
 
-// Position returns the position at the end of the main line, or at a link's
-// cursor. Its Undo walks back through the game. In a game built by hand it stops
+// impliedTurn returns whose turn a node's move shows it to have been. It is None
+// for a resignation, which needs no turn, and where the record states the turn.
+func impliedTurn(line []*Node, i int) board.Colour {
+	if !line[i].HasMove() || line[i].Move == board.Resign {
+		return board.None
+	}
+	for _, earlier := range slices.Backward(line[:i]) {
+		if earlier.ToPlay != board.None {
+			return board.None
+		}
+		if earlier.HasMove() {
+			break
+		}
+	}
+	return line[i].Colour
+}
+
+// Position returns the position at the cursor, or else at the end of the main
+// line. Its Undo walks back through the game. In a game built by hand it stops
 // at an illegal move, which [Game.Replay] reports.
 func (g *Game) Position() board.Position {
-	_, pos, _ := g.Replay()
+	_, pos, _ := replay(g.Shape, g.shownLine())
 	return pos
 }
 
-// Cut ends the main line after some moves and the set-up that follows them.
-// It can also reach forward into Ahead.
+// Cut ends the main line after some moves and the set-up that follows them. The
+// turn stays with the player who moved next, and the cursor goes.
 func (g *Game) Cut(moves int) error {
-	line := append(g.MainLine(), g.Ahead...)
+	g.JoinAhead()
+	line := g.MainLine()
 	end, count := 0, 0
 	for ; end < len(line) && (count < moves || !line[end].HasMove()); end++ {
 		if line[end].HasMove() {
@@ -232,14 +295,13 @@ func (g *Game) Cut(moves int) error {
 	if count != moves {
 		return fmt.Errorf("cannot stop after move %d: the game has %d", moves, count)
 	}
-	for i, n := range line[:end-1] {
-		if n.next() == nil {
-			n.Children = []*Node{line[i+1]}
-		}
-	}
+	last := line[end-1]
+	last.Children, g.Cursor = nil, nil
 	if end < len(line) {
 		g.Root.Set("RE") // the result belongs to the whole game
+		if turn := impliedTurn(line, end); turn != board.None && turn != g.Position().ToPlay() {
+			last.ToPlay = turn
+		}
 	}
-	line[end-1].Children, g.Ahead = nil, nil
 	return nil
 }

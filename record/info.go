@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 
 	"hexane/board"
 )
@@ -25,14 +26,23 @@ func (g *Game) SetPlayers(black, white string) {
 // It is SGF's RE, and nothing holds it to the moves: see [Game.Winner].
 func (g *Game) Result() string { return g.Root.Get("RE") }
 
-// Winner returns the colour that has won in [Game.Position], on the board or
-// because the other has just resigned. Otherwise it is None.
+// Winner returns the colour that has won at the end of the main line, or None.
+// The board decides, else a resignation that ends the line, else [Game.Result].
 func (g *Game) Winner() board.Colour {
-	pos := g.Position()
-	if mover, last := pos.Last(); last == board.Resign && pos.Winner() == board.None {
+	_, pos, _ := g.Replay()
+	switch mover, last := pos.Last(); {
+	case pos.Winner() != board.None:
+		return pos.Winner()
+	case last == board.Resign:
 		return mover.Opponent()
 	}
-	return pos.Winner()
+	name, _, _ := strings.Cut(token(g.Result()), "+")
+	winner, _ := board.ParseColour(name) // None for "?", "0" and "Void"
+	// MoHex's match script names the players by the colours that they began with.
+	if pos.Traded() && token(g.Root.Get("US")) == "twogtp.py" {
+		return winner.Opponent()
+	}
+	return winner
 }
 
 // Warnings say what the reader left out or doubts, such as a variation with an

@@ -13,7 +13,6 @@ import (
 )
 
 // Read returns the first game in the input, with a warning if there are more.
-// A move list is one game, however many lines it takes.
 func Read(in io.Reader, options Options) (*Game, error) {
 	data, err := readAll(in)
 	if err != nil {

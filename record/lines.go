@@ -1,23 +1,27 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 )
 
-// lineReader sorts the lines outside SGF into links, lists and titles. Each
-// list is a game, except that
-//   - comments and Markdown's fences are skipped, and so are titles above the
-//     first game or beside SGF;
-//   - a line continues the game if it starts with a move number other than 1,
-//     or the line before ends in a comma;
-//   - lines of one move each are one game, in which only "1." starts another.
+// lineReader reads the links and move lists outside SGF. Unless the options say
+// otherwise, each line of moves is a game, except that
+//   - a line that starts with a move number other than 1 continues the game;
+//   - lines of one move each are one game, in which only "1." starts another;
+//   - other lines that would also make one legal game are an error, unless a
+//     later one opens as only a game does, with "1." or with set-up.
 type lineReader struct {
 	*reader
-	layout
 	besideSGF bool
+	// joined is set if only "1." starts another game, and ambiguous if nothing
+	// tells whether that is so.
+	joined, ambiguous bool
+	// name is set if the one word of moves beside SGF is a player's, such as R2D2.
+	name bool
 	// list is the game so far, and title the last line skipped since.
 	list  []string
 	title string
@@ -26,24 +30,17 @@ type lineReader struct {
 }
 
 var (
-	errLongLine  = fmt.Errorf("a line is longer than the limit of %d MiB", maxLine>>20)
-	errManyLines = fmt.Errorf("no game within the limit of %d lines", maxLines)
+	errLongLine   = fmt.Errorf("a line is longer than the limit of %d MiB", maxLine>>20)
+	errManyLines  = fmt.Errorf("no game within the limit of %d lines", maxLines)
+	errWhichLines = errors.New("the lines of moves could be one game or a game each: " +
+		`give --wrapped or --game-per-line, or put each game on one line that starts with "1."`)
 	// cellName matches a word that could be a move.
 	cellName = lazyRegexp(`(?i)\b(?:[a-z]\d{1,2})+\b`)
 )
 
 func (r *reader) lines(text string, besideSGF bool) {
-	if strings.TrimLeftFunc(text, isSpace) == "" {
-		return
-	}
-	l := lineReader{reader: r, besideSGF: besideSGF, layout: layout{joined: true}}
-	if !r.options.Wrapped {
-		l.layout = layoutOf(text)
-		l.joined = l.joined && !r.options.Openings
-	}
-	if l.looksWrapped && !r.options.Openings {
-		r.note("each line is read as a game, but they look like one game: give --wrapped if they are")
-	}
+	l := lineReader{reader: r, besideSGF: besideSGF}
+	l.survey(text)
 	for line := range filledLines(text) {
 		if l.read(line); r.stopped {
 			return
@@ -61,10 +58,69 @@ func (r *reader) lines(text string, besideSGF bool) {
 	}
 }
 
-// note leaves a warning for the next game.
-func (r *reader) note(warning string) {
-	if len(r.warnings) <= maxWarnings {
-		r.warnings = append(r.warnings, warning)
+// lineKind is what a line holds.
+type lineKind int
+
+const (
+	movesLine lineKind = iota
+	linksLine
+	commentLine
+	titleLine
+)
+
+// kindOf sorts a line. A title stands above the first game, or anywhere beside
+// SGF, where all kinds of text are usual.
+func (l *lineReader) kindOf(line string, links []link, first bool) lineKind {
+	switch {
+	case slices.ContainsFunc(links, link.readable):
+		return linksLine
+	case line[0] == '#' || strings.HasPrefix(line, "```"):
+		return commentLine
+	case l.besideSGF:
+		if steps, _ := splitSteps([]string{line}, nil); len(steps) == 0 || l.name {
+			return titleLine
+		}
+	case first && (links != nil || isTitle(line)):
+		return titleLine
+	case links != nil:
+		return linksLine
+	}
+	return movesLine
+}
+
+// survey settles what the lines of moves are, from as many as one game could take.
+func (l *lineReader) survey(text string) {
+	var lists []string
+	first, count, moves, column := !l.started, 0, 0, true
+	for line := range filledLines(text) {
+		if count++; count > maxLines || len(line) > maxLine || !column && moves > MaxMoves {
+			break
+		}
+		links, _ := cutLinks(line)
+		kind := l.kindOf(line, links, first)
+		if first = first && kind != movesLine && kind != linksLine; kind == movesLine {
+			steps, _ := splitSteps([]string{line}, nil)
+			column = column && (len(steps) == 0 || len(steps) == 1 && !isSetup(steps[0]))
+			lists, moves = append(lists, line), moves+len(steps)
+		}
+	}
+	l.name = l.besideSGF && len(lists) == 1 && len(strings.FieldsFunc(lists[0], isSeparator)) == 1
+	l.joined = !l.options.Openings && (l.options.Wrapped || column)
+	if l.joined || l.options.Openings || len(lists) < 2 {
+		return
+	}
+	unnumbered := false
+	for _, line := range lists[1:] {
+		starts, continues := numberedAs(line)
+		if starts || isSetup(strings.ToLower(line)) {
+			return
+		}
+		unnumbered = unnumbered || !continues
+	}
+	if unnumbered {
+		_, err := readList(lists, l.options)
+		l.ambiguous = err == nil || errors.Is(err, errWhichRows)
+		l.joined = l.ambiguous // so that they make one error
 	}
 }
 
@@ -93,30 +149,34 @@ func (l *lineReader) read(line string) {
 		l.emit(nil, errLongLine)
 		return
 	}
-	mayBeTitle := l.besideSGF || !l.started && l.list == nil
 	links, around := cutLinks(line)
-	switch {
-	case slices.ContainsFunc(links, link.readable):
+	switch l.kindOf(line, links, !l.started && l.list == nil) {
+	case linksLine:
 		l.endList()
-		l.leaveOut(around)
-		for _, link := range links {
-			if link.readable() {
-				l.emit(link.read())
-			}
-		}
-		l.skipped = 0
-	case line[0] == '#' || strings.HasPrefix(line, "```"):
+		l.readLinks(links, around)
+	case commentLine:
 		l.skip()
-	case links != nil && !mayBeTitle:
-		l.endList()
-		l.emit(links[0].read())
-	case mayBeTitle && (links != nil || isTitle(line, l.besideSGF)):
+	case titleLine:
 		l.title = line
 		l.leaveOut(around)
 		l.skip()
-	default:
+	case movesLine:
 		l.extend(line)
 	}
+}
+
+// readLinks reads the links that hold moves, or says why the first does not.
+func (l *lineReader) readLinks(links []link, around string) {
+	if slices.ContainsFunc(links, link.readable) {
+		l.leaveOut(around)
+		links = slices.DeleteFunc(links, func(k link) bool { return !k.readable() })
+	} else {
+		links = links[:1]
+	}
+	for _, link := range links {
+		l.emit(link.read())
+	}
+	l.skipped = 0
 }
 
 func (l *lineReader) skip() {
@@ -129,14 +189,14 @@ func (l *lineReader) skip() {
 // leaveOut warns if text that belongs to no game may hold moves.
 func (l *lineReader) leaveOut(text string) {
 	if len(l.warnings) <= maxWarnings && cellName().MatchString(text) {
-		l.note("the text " + quote(strings.TrimSpace(text)) + " is taken for a title, not for moves")
+		l.warnings = append(l.warnings, "the text "+quote(strings.TrimFunc(text, isSeparator))+" is taken for a title, not for moves")
 	}
 }
 
 func (l *lineReader) extend(line string) {
 	starts, continues := numberedAs(line)
-	if l.list != nil && !l.table && strings.HasSuffix(l.list[len(l.list)-1], ",") {
-		continues = true
+	if l.options.Openings && continues { // the number is the line's, not a move's
+		line, continues = strings.TrimLeft(line[leadingDigits(line):], ".):"), false
 	}
 	if l.list == nil || starts || !l.joined && !continues {
 		l.endList()
@@ -154,7 +214,11 @@ func (l *lineReader) extend(line string) {
 }
 
 func (l *lineReader) endList() {
-	if l.list != nil {
+	switch {
+	case l.list == nil:
+	case l.ambiguous:
+		l.emit(nil, errWhichLines)
+	default:
 		l.emit(readList(l.list, l.options))
 	}
 	l.list = nil
@@ -169,50 +233,4 @@ func numberedAs(line string) (starts, continues bool) {
 	}
 	starts = ok && number == 1 && !strings.HasPrefix(line, "1..")
 	return starts, ok && !starts
-}
-
-// layout is what the lines of a text, taken together, say about each other.
-type layout struct {
-	// joined makes all the lines one game.
-	joined bool
-	// table is set for a spreadsheet's rows, whose last commas only pad them.
-	table bool
-	// looksWrapped is set if the lines are read as several games, but share so
-	// few cells that they are more likely one.
-	looksWrapped bool
-}
-
-// layoutOf looks at as many lines as one game could take. It joins them if
-// none holds two moves or a set-up.
-func layoutOf(text string) layout {
-	const fewestMoves = 5 // below this, games that share no cell are no surprise
-	var lines, games, moves, repeats int
-	column, comma := true, false
-	seen, widths := map[string]bool{}, map[int]bool{}
-	for line := range filledLines(text) {
-		if lines++; lines > maxLines || !column && moves > MaxMoves {
-			break
-		}
-		steps, err := splitSteps([]string{line[:min(len(line), maxLine)]}, nil)
-		if err != nil || len(steps) == 0 {
-			continue
-		}
-		column = column && len(steps) == 1 && !isSetup(steps[0])
-		if starts, continues := numberedAs(line); moves == 0 || !starts && !continues && !comma {
-			games++
-		}
-		for _, step := range steps {
-			if moves++; seen[step] && step != "pass" {
-				repeats++
-			}
-			seen[step] = true
-		}
-		comma, widths[strings.Count(line, ",")] = strings.HasSuffix(line, ","), true
-	}
-	couldBeOneGame := repeats <= moves/10 // it may have a swap, or a slip
-	return layout{
-		joined:       column,
-		table:        len(widths) == 1 && !couldBeOneGame,
-		looksWrapped: !column && games > 1 && moves >= fewestMoves && couldBeOneGame,
-	}
 }

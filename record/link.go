@@ -11,7 +11,9 @@ import (
 
 var (
 	linkPattern = lazyRegexp(`(?i)[^\s"'<>()\[\]#]*#(?:[^\s"<>]*&)?(?:moves=|v=\d+&game=)[^\s"<>]*|` + // the page's address
-		`(?:https?://|\b(?:hexworld\.org|trmph\.com|playhex\.org)/|^#\d[a-z0-9]*,)[^\s"'<>()\[\]]*`)
+		`(?:https?://|\b(?:hexworld\.org|trmph\.com|playhex\.org)/|^#\d[a-z0-9]*,)[^\s"'<>()\[\]]*|` +
+		// What follows HexWorld's "#", by itself. A number and a comma alone start a numbered list.
+		`(?:^|\s)\d+(?:(?:x\d+)?(?:[rc]\d+|[mn])+,|x\d+,,?[a-z]\d)[^\s"'<>()\[\]]*`)
 	// linkHeader matches the size, and HexWorld's options for the display.
 	linkHeader = lazyRegexp(`^(\d+(?:x\d+)?)(?:r\d+|c\d+|m|n)*$`)
 	// boardPages matches the sites' pages that keep the moves in the link.
@@ -23,11 +25,14 @@ type link struct{ page, game string }
 
 // cutLinks returns the links in a line, and the text around them.
 func cutLinks(line string) (links []link, rest string) {
-	if !strings.ContainsAny(line, "/#") {
+	if !strings.ContainsAny(line, "/#,") {
 		return nil, line
 	}
 	rest = linkPattern().ReplaceAllStringFunc(line, func(address string) string {
-		page, game, _ := strings.Cut(strings.TrimRight(address, ".;!"), "#")
+		page, game, found := strings.Cut(strings.TrimRight(address, ".;!"), "#")
+		if !found && !strings.Contains(page, "/") {
+			page, game = "", strings.TrimSpace(page)
+		}
 		links = append(links, link{strings.ToLower(page), game})
 		return " "
 	})
@@ -74,7 +79,10 @@ func (l link) read() (*Game, error) {
 	if err := b.playLink(strings.TrimRight(ahead, ","), capitals); err != nil {
 		return nil, err
 	}
-	b.record.endAt(cursor)
+	if cursor != b.last {
+		b.record.Cursor, b.record.Ahead = cursor, cursor.next().mainLine()
+		cursor.Children = nil
+	}
 	return b.record, nil
 }
 
@@ -89,21 +97,6 @@ func withTrmphSwap(shape *board.Shape, moves string) string {
 	}
 	p := shape.Point(cell)
 	return shape.Name(shape.Cell(board.Point{X: p.Y, Y: p.X})) + ":s" + rest
-}
-
-// endAt moves what follows a node of the main line into Ahead, which has no
-// room for variations.
-func (g *Game) endAt(cursor *Node) {
-	branched := false
-	for n := cursor; n.next() != nil; {
-		next := n.next()
-		branched = branched || len(n.Children) > 1
-		n.Children, g.Ahead = nil, append(g.Ahead, next)
-		n = next
-	}
-	if branched {
-		g.warn("the variations after the move that the link shows are left out")
-	}
 }
 
 // linkCodes are HexWorld's special moves. The colour is None for "whose turn it is".
@@ -127,7 +120,7 @@ func (b *builder) playLink(text string, capitals bool) error {
 		parts[i] = strings.ToLower(parts[i])
 	}
 	for text = strings.Join(parts, ":S"); text != ""; {
-		colour := b.pos.ToPlay()
+		colour := b.pos.NextMover()
 		move, rest := cutMove(text)
 		for _, special := range linkCodes {
 			if after, ok := strings.CutPrefix(text, special.code); ok {

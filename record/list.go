@@ -2,7 +2,9 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"hexane/board"
@@ -29,8 +31,38 @@ func readList(lines []string, options Options) (*Game, error) {
 			return nil, err
 		}
 	}
+	game, err := playSteps(shape, steps)
+	if err != nil {
+		return nil, err
+	}
+	if shape.Game() == "atoll" && !options.RowsFromBottom && !options.RowsFromTop &&
+		game.Position().Winner() == board.None && winsFromBottom(shape, steps) {
+		return nil, errWhichRows
+	}
+	game.SizeAssumed = options.Size == ""
+	return game, nil
+}
+
+var errWhichRows = errors.New("the last move wins only if rows count from the bottom, as on Abstract Play: " +
+	"give --rows-from-bottom if they do, or --rows-from-top if not")
+
+// winsFromBottom reports whether a list's last move decides the game when its
+// cells are numbered up their columns.
+func winsFromBottom(shape *board.Shape, steps []string) bool {
+	steps = slices.Clone(steps)
+	if countFromTop(shape, steps) != nil {
+		return false
+	}
+	game, err := playSteps(shape, steps)
+	if err != nil {
+		return false
+	}
+	pos := game.Position()
+	return pos.Winner() != board.None && pos.Undo() == nil && pos.Winner() == board.None
+}
+
+func playSteps(shape *board.Shape, steps []string) (*Game, error) {
 	b := newBuilder(shape)
-	b.record.SizeAssumed = options.Size == ""
 	for _, step := range steps {
 		if err := b.step(step); err != nil {
 			return nil, err

@@ -13,13 +13,13 @@ import (
 // say which board it is for. It has plain moves, which other programs can read,
 // unless only steps of set-up reach the position.
 func (g *Game) MoveList() string {
-	moves, err := g.alternate(false)
+	parts, err := alternate(g.Shape, false, g.MainLine())
 	if err != nil {
 		return g.stepList()
 	}
-	names := make([]string, len(moves))
-	for i, m := range moves {
-		names[i] = m.name
+	var names []string
+	for _, m := range parts[0] {
+		names = append(names, m.name)
 	}
 	return strings.Join(names, " ")
 }
@@ -34,32 +34,26 @@ func (g *Game) stepList() string {
 	return strings.Join(steps, " ")
 }
 
-// Link returns a link to the main line on hexworld.org. It fails for games
-// other than Hex, and for set-up that no moves and passes can stand for.
+// Link returns a link on hexworld.org to the main line, or to the line through
+// the cursor. It fails for games other than Hex, and for set-up that no moves
+// and passes can stand for.
 func (g *Game) Link() (string, error) {
 	if g.Shape.Rhombus() != g.Shape {
 		return "", fmt.Errorf("HexWorld shows only Hex, and this game is %s", g.Shape.Game())
 	}
-	moves, err := g.alternate(true)
+	shown := g.shownLine()
+	parts, err := alternate(g.Shape, true, shown, append(shown[len(shown)-1].next().mainLine(), g.Ahead...))
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "https://hexworld.org/board/#%sc1,", g.Shape.Size())
-	for _, m := range moves {
-		text.WriteString(m.linkCode())
-	}
-	if len(g.Ahead) > 0 {
-		text.WriteByte(',')
-		pos := g.Position()
-		for _, n := range g.Ahead {
-			if len(n.Setup) > 0 || n.HasMove() && n.Move != board.Resign && n.Colour != pos.ToPlay() || n.ToPlay != board.None {
-				break // the page's address can go on in ways that a link cannot
-			}
-			if n.HasMove() {
-				text.WriteString(namedMove{n.Colour, n.moveName(pos.Shape())}.linkCode())
-			}
-			_ = n.Apply(&pos) // the reader has played it
+	fmt.Fprintf(&text, "https://hexworld.org/board/#%sc1", g.Shape.Size())
+	for i, moves := range parts {
+		if i == 0 || len(moves) > 0 {
+			text.WriteByte(',')
+		}
+		for _, m := range moves {
+			text.WriteString(m.linkCode())
 		}
 	}
 	return text.String(), nil
@@ -81,54 +75,67 @@ func (m namedMove) linkCode() string {
 
 var errNeedsSetup = errors.New("a link cannot hold this game's set-up and order of moves, but SGF or a move list can")
 
-// alternate turns the main line into moves by each side in turn that reach the
-// same position: set-up stones become moves, and passes fill the gaps.
-func (g *Game) alternate(resignAnyTime bool) ([]namedMove, error) {
-	_, want, err := g.Replay()
-	if err != nil {
-		return nil, err
-	}
-	var moves []namedMove
-	b := newBuilder(g.Shape)
-	play := func(c board.Colour, name string) {
-		if err == nil {
-			moves, err = append(moves, namedMove{c, name}), b.play(c, name)
-		}
-	}
-	turnTo := func(c board.Colour) {
-		if b.pos.ToPlay() != c {
-			play(c.Opponent(), "pass")
-		}
-		if b.pos.ToPlay() != c { // a pass that ends a contract leaves White to play
-			err = errNeedsSetup
-		}
-	}
-	pos := board.New(g.Shape)
-	for _, n := range g.MainLine() {
-		for _, stone := range interleave(n.Setup, b.pos.ToPlay()) {
-			turnTo(stone.Colour)
-			play(stone.Colour, b.pos.Shape().Name(stone.Cell))
-		}
-		if n.HasMove() {
-			switch {
-			case n.Move != board.Resign || n.Colour == pos.ToPlay():
-				turnTo(n.Colour)
-			case resignAnyTime:
-				turnTo(pos.ToPlay())
-			default: // a pass before it would change whose turn it leaves
-				return nil, errNeedsSetup
+// alternate turns the parts of a line into moves by each side in turn that reach
+// the same positions: set-up stones become moves, and passes fill the gaps.
+func alternate(shape *board.Shape, resignAnyTime bool, parts ...[]*Node) ([][]namedMove, error) {
+	a := alternator{builder: newBuilder(shape), resignAnyTime: resignAnyTime}
+	want := board.New(shape)
+	var moves [][]namedMove
+	for _, part := range parts {
+		for _, n := range part {
+			a.add(n, want.ToPlay())
+			if err := n.Apply(&want); err != nil {
+				return nil, err
 			}
-			play(n.Colour, n.moveName(b.pos.Shape()))
 		}
-		if err != nil {
+		if a.leaveTurnTo(want.ToPlay()); a.failed || a.pos.Hash() != want.Hash() {
 			return nil, errNeedsSetup
 		}
-		_ = n.Apply(&pos) // Replay has played it
-	}
-	if turnTo(want.ToPlay()); err != nil || b.pos.Hash() != want.Hash() {
-		return nil, errNeedsSetup
+		moves, a.moves = append(moves, a.moves), nil
 	}
 	return moves, nil
+}
+
+type alternator struct {
+	*builder
+	moves                 []namedMove
+	resignAnyTime, failed bool
+}
+
+// add spells a node that comes at a colour's turn.
+func (a *alternator) add(n *Node, turn board.Colour) {
+	for _, stone := range interleave(n.Setup, a.pos.NextMover()) {
+		a.passTo(stone.Colour)
+		a.move(stone.Colour, a.pos.Shape().Name(stone.Cell))
+	}
+	if !n.HasMove() {
+		return
+	}
+	if n.Move == board.Resign { // a pass before it would change whose turn it leaves
+		a.leaveTurnTo(turn)
+		a.failed = a.failed || !a.resignAnyTime && n.Colour != a.pos.NextMover()
+	} else {
+		a.passTo(n.Colour)
+	}
+	a.move(n.Colour, n.moveName(a.pos.Shape()))
+}
+
+func (a *alternator) move(c board.Colour, name string) {
+	a.moves, a.failed = append(a.moves, namedMove{c, name}), a.failed || a.play(c, name) != nil
+}
+
+// passTo makes the next move a colour's.
+func (a *alternator) passTo(c board.Colour) {
+	if a.pos.NextMover() != c {
+		a.move(c.Opponent(), "pass")
+	}
+	a.failed = a.failed || a.pos.NextMover() != c // a pass that ends a contract leaves White to play
+}
+
+func (a *alternator) leaveTurnTo(c board.Colour) {
+	if a.pos.ToPlay() != c {
+		a.passTo(c)
+	}
 }
 
 // interleave orders the stones that set-up adds so that they need few passes.

@@ -40,13 +40,13 @@ type Options struct {
 	// With no Size, a Hex board is 11 or the largest coordinate, whichever is
 	// greater, and the other games have their usual size.
 	Game, Size string
-	// Wrapped reads all the lines of a move list as one game.
-	Wrapped bool
-	// Openings reads lines of one move each as a game a line, not as one game.
-	Openings bool
+	// Wrapped reads the lines of a move list as one game, and Openings as a game
+	// a line. Without either, lines that could be both are an error.
+	Wrapped, Openings bool
 	// RowsFromBottom counts the cells of each column upwards, as Abstract Play
-	// does. It is for Atoll only.
-	RowsFromBottom bool
+	// does, and RowsFromTop as hexane does. They are for Atoll only. Without
+	// either, a list whose last move wins only from the bottom is an error.
+	RowsFromBottom, RowsFromTop bool
 }
 
 // gamesIn is [Games] for input that has been read.
@@ -127,10 +127,9 @@ func (r *reader) piece(p piece) {
 			r.emit(nil, err)
 			return
 		}
-		warning := p.warning(root)
 		game, err := interpret(root)
-		if err == nil && warning != "" {
-			game.warn(warning)
+		if err == nil {
+			game.warn(append(parser.warnings, p.warnings...)...)
 		}
 		r.emit(game, err)
 		text = parser.rest
@@ -160,7 +159,6 @@ func (g *Game) warn(warnings ...string) {
 // parse is [Read] for input that has been read.
 func parse(data []byte, options Options) (*Game, error) {
 	var first *Game
-	options.Wrapped = true
 	for r, err := range gamesIn(data, options) {
 		if first != nil {
 			first.warnings = append(first.warnings, "the input holds more than one game, and only the first is read")

@@ -19,10 +19,10 @@ func describe(r *Game, err error) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	_, pos, err := r.Replay()
-	if err != nil {
+	if _, _, err := r.Replay(); err != nil {
 		return "unplayable: " + err.Error()
 	}
+	pos := r.Position()
 	text := pos.Shape().String()
 	for _, c := range []board.Colour{board.Black, board.White} {
 		text += " /"
@@ -72,7 +72,10 @@ var goodGames = []struct{ text, want string }{
 	{"1. a3 2. swap 3.m6", "hex 13 / m6 / c1 / white"},
 	{"1 a3 2 pass 3 f6 resign", "hex 11 / a3 f6 / / white"},
 	{"1. a3 2. f6\n3. e7", "hex 11 / a3 e7 / f6 / white"},
-	{"a3 f6,\ne7", "hex 11 / a3 e7 / f6 / white"},
+	{"1,a3,f6\n2,e7,", "hex 11 / a3 e7 / f6 / white"},
+	{"11r9c1,a3f6e7,d8", "hex 11 / a3 e7 / f6 / white"},
+	{"7x5,g5a1", "hex 7x5 / g5 / a1 / black"},
+	{"13x13, round 2\n11x11,,\na3", "hex 11 / a3 / / white"},
 	{"a3\nf6\ne7", "hex 11 / a3 e7 / f6 / white"},
 	{"(;GM[11]SZ[5]AB[a1:b2]AW[e5:d5]AE[b2:b2])", "hex 5 / a1 b1 a2 / d5 e5 / black"},
 	{"(;GM[11];B[a1!];W[b2??])", "hex 11 / a1 / b2 / black"},
@@ -119,6 +122,7 @@ func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
 		"upper case":       strings.ToUpper,
 		"lower case":       strings.ToLower,
 		"blank lines":      func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n", "\n\n") + "\n\n" },
+		"quoted":           func(s string) string { return `"` + s + `",,` + "\n,,\n" },
 		"title":            func(s string) string { return "Final (round 3), Zo\xeb plays a3\n2024-05-01\n" + s },
 	}
 	for _, game := range goodGames {
@@ -165,6 +169,9 @@ var badGames = []struct{ text, want string }{
 	{"(;GM[11];B[a1]", "after move 1: the record is truncated"},
 	{"(;GM[11];B[a1]);W[b1])", `stray ")"`},
 	{"(;GM[11];B[a1]W[b1])", "move 1: two moves in one node"},
+	{"(;GM[11]CA[UTF-16];B[a1])", "not saved in that charset"},
+	{"c3 c2\nb2 d2", "--wrapped or --game-per-line"},
+	{"#played=3&moves=a1,b2(c3)", `played is "3": want a number from 0 to 2`},
 	{"(;GM[11];B a1)", `want "[" after "B"`},
 	{"(;GM[1]SZ[19];B[pd])", "game of Go"},
 	{"(;FF[4]SZ[19];B[pd];W[dp])", "game of Go"},

@@ -22,7 +22,8 @@ func (g *Game) Rhombus() (*Game, error) {
 	case from:
 		return g, nil
 	}
-	padded := &Game{Shape: to, Root: embed(g.Root, from)}
+	padded := &Game{Shape: to}
+	padded.Root = padded.embed(g, g.Root)
 	var padding []Stone
 	for cell := range board.Move(to.Cells()) {
 		if !from.Cell(to.Point(cell)).IsCell() {
@@ -33,9 +34,9 @@ func (g *Game) Rhombus() (*Game, error) {
 	return padded, nil
 }
 
-// embed copies a tree onto the shape's rhombus.
-func embed(n *Node, from *board.Shape) *Node {
-	to := from.Rhombus()
+// embed copies a tree of another game onto this one's rhombus, with the cursor.
+func (g *Game) embed(original *Game, n *Node) *Node {
+	from, to := original.Shape, g.Shape
 	image := func(m board.Move) board.Move {
 		if !m.IsCell() {
 			return m
@@ -43,6 +44,9 @@ func embed(n *Node, from *board.Shape) *Node {
 		return to.Cell(from.Point(m))
 	}
 	copied := &Node{Forfeit: n.Forfeit, ToPlay: n.ToPlay}
+	if n == original.Cursor {
+		g.Cursor = copied
+	}
 	for _, stone := range n.Setup {
 		copied.Setup = append(copied.Setup, Stone{image(stone.Cell), stone.Colour})
 	}
@@ -60,7 +64,7 @@ func embed(n *Node, from *board.Shape) *Node {
 		copied.Colour, copied.Move = n.Colour, image(n.Move)
 	}
 	for _, child := range n.Children {
-		copied.Children = append(copied.Children, embed(child, from))
+		copied.Children = append(copied.Children, g.embed(original, child))
 	}
 	return copied
 }

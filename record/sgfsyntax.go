@@ -17,8 +17,10 @@ var (
 	siteNames = lazyRegexp(`(?i)^\[(.*?)\]PW\[(.*)\]SZ\[\d+\](?:RE\[\w*\])?GC\[[^\]]*\]SO\[[^\]]*littlegolem`)
 	// nameEnd matches the bracket that closes such a name in a root of another form.
 	nameEnd = lazyRegexp(`\]\s*(?:;?\s*[A-Za-z]{1,2}\[|\)[ \t]*(?:\n|$))`)
-	// overrun matches the end of a value that has taken in the next property,
-	// because a character's bytes hid or escaped its "]".
+	// swallowed matches the end of a value that has taken in the next property,
+	// since its own "]" is missing.
+	swallowed = lazyRegexp(`(?:;\s*[A-Za-z]{1,2}\s*|[A-Z]{1,2})\[[^\]]*\]$`)
+	// overrun matches it where a character's bytes hid or escaped the "]".
 	overrun = lazyRegexp(`[^\x00-\x7f](?:\\+\])?[\s;()]*[A-Za-z]{1,2}\s*\[[^\]]*\]$`)
 )
 
@@ -79,6 +81,7 @@ type sgfParser struct {
 	moves int
 	// doubtful is set if the text may have been read in the wrong charset.
 	doubtful bool
+	warnings []string
 }
 
 var errTruncated = errors.New("the record is truncated")
@@ -174,9 +177,10 @@ func (p *sgfParser) properties(rawNames bool) (*Node, error) {
 			if !ok {
 				return nil, errTruncated
 			}
-			if raw := before[1 : len(before)-len(p.rest)]; p.doubtful && strings.Contains(raw, "[") && overrun().MatchString(raw) {
-				return nil, fmt.Errorf("the text of %s runs on into the next property: "+
-					"CA must name the charset that the file is saved in", quote(property.Name))
+			if raw := before[1 : len(before)-len(p.rest)]; strings.Contains(raw, "[") {
+				if err := p.checkClosed(property.Name, raw); err != nil {
+					return nil, err
+				}
 			}
 			if err := p.count(); err != nil {
 				return nil, err
@@ -189,6 +193,19 @@ func (p *sgfParser) properties(rawNames bool) (*Node, error) {
 		node.Properties = append(node.Properties, property)
 	}
 	return node, p.count()
+}
+
+// checkClosed looks for a property inside a value, as it was written.
+func (p *sgfParser) checkClosed(name, raw string) error {
+	if p.doubtful && overrun().MatchString(raw) {
+		return fmt.Errorf("the text of %s runs on into the next property: "+
+			"CA must name the charset that the file is saved in", quote(name))
+	}
+	if lost := swallowed().FindString(raw); lost != "" && len(p.warnings) <= maxWarnings {
+		p.warnings = append(p.warnings, fmt.Sprintf(`after move %d: %s seems to lack its "]", so %s is read as a part of its text`,
+			p.moves, quote(name+"["), quote(lost)))
+	}
+	return nil
 }
 
 // longestName bounds the search for the end of an unescaped name, in bytes.

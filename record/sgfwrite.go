@@ -81,22 +81,73 @@ func (w *sgfWriter) line(n *Node, pos board.Position) {
 
 var labels = [...]string{board.Black: "B", board.White: "W"}
 
+// node may take several of SGF's nodes: FF[4] keeps set-up and PL apart from a
+// move, and lets a node name a cell only once.
 func (w *sgfWriter) node(n *Node, shape *board.Shape) {
-	for i, stone := range n.Setup {
-		w.wrap()
-		if i == 0 || stone.Colour != n.Setup[i-1].Colour {
-			w.text.WriteString([...]string{board.None: "AE", board.Black: "AB", board.White: "AW"}[stone.Colour])
-		}
-		w.property("", shape.Name(stone.Cell))
-	}
+	setups := splitAtRepeats(n.Setup)
 	if n.HasMove() {
+		for _, stones := range setups {
+			w.stones(stones, shape)
+			w.text.WriteByte(';')
+		}
 		w.property(labels[n.Colour], n.moveName(shape))
+		setups = nil
 	}
-	if toPlay := n.statedTurn(); toPlay != board.None {
+	toPlay := n.statedTurn()
+	if len(setups) > 0 {
+		w.stones(setups[0], shape)
+		setups = setups[1:]
+	}
+	alone := !n.HasMove() && len(setups) == 0
+	if alone && toPlay != board.None {
 		w.property("PL", labels[toPlay])
 	}
 	for _, p := range n.Properties {
 		w.property(p.Name, p.Values...)
+	}
+	for _, stones := range setups {
+		w.text.WriteByte(';')
+		w.stones(stones, shape)
+	}
+	if !alone && toPlay != board.None {
+		w.text.WriteByte(';')
+		w.property("PL", labels[toPlay])
+	}
+}
+
+// splitAtRepeats cuts set-up into parts that each name a cell only once.
+func splitAtRepeats(setup []Stone) [][]Stone {
+	var parts [][]Stone
+	named := map[board.Move]bool{}
+	for _, stone := range setup {
+		if parts == nil || named[stone.Cell] {
+			parts = append(parts, nil)
+			clear(named)
+		}
+		named[stone.Cell], parts[len(parts)-1] = true, append(parts[len(parts)-1], stone)
+	}
+	return parts
+}
+
+// stones writes each of AB, AW and AE at most once, in the order of their first stones.
+func (w *sgfWriter) stones(setup []Stone, shape *board.Shape) {
+	var written [len(labels)]bool
+	for i, first := range setup {
+		if written[first.Colour] {
+			continue
+		}
+		written[first.Colour] = true
+		w.wrap()
+		w.text.WriteString([...]string{board.None: "AE", board.Black: "AB", board.White: "AW"}[first.Colour])
+		for j, stone := range setup[i:] {
+			if stone.Colour != first.Colour {
+				continue
+			}
+			if j > 0 {
+				w.wrap()
+			}
+			w.property("", shape.Name(stone.Cell))
+		}
 	}
 }
 
@@ -119,7 +170,10 @@ func (n *Node) statedTurn() board.Colour {
 	}
 	for next := n.next(); next != nil; next = next.next() {
 		if next.HasMove() && next.Colour != due {
-			return due
+			if next.Move == board.Resign {
+				return due
+			}
+			return next.Colour
 		}
 		if next.HasMove() || next.ToPlay != board.None {
 			break
@@ -133,8 +187,8 @@ func (w *sgfWriter) property(name string, values ...string) {
 	for _, value := range values {
 		value = strings.ReplaceAll(plaintext.Lines(value), `\`, `\\`)
 		value = strings.ReplaceAll(value, "]", `\]`) + "]"
-		if findRoot(value) >= 0 {
-			value = strings.ReplaceAll(value, ";", `\;`)
+		if strings.Contains(value, "[") && swallowed().MatchString(value) { // say that it is meant as text
+			value = strings.ReplaceAll(value, "[", `\[`)
 		}
 		w.text.WriteString("[" + value)
 	}

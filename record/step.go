@@ -10,7 +10,7 @@ import (
 
 // A step is a node as move lists, the JSON API and the page's address spell it:
 //
-//	f6, pass, swap-sides     a move by the side to move
+//	f6, pass, swap-sides     a move in turn: see [board.Position.NextMover]
 //	w:f6                     a move by a given colour
 //	ab:a1+aw:b2+ae:c3+pl:w   set-up: black, white, emptied, and who is to play
 
@@ -26,7 +26,7 @@ func ParseStep(pos board.Position, text string, swap board.Move) (*Node, error) 
 	if isSetup(text) {
 		return parseSetup(pos.Shape(), text)
 	}
-	node := &Node{Colour: pos.ToPlay(), Move: swap}
+	node := &Node{Colour: pos.NextMover(), Move: swap}
 	var err error
 	if colour, name, ok := strings.Cut(text, ":"); ok {
 		if node.Colour, err = board.ParseColour(colour); err != nil {
@@ -87,7 +87,7 @@ func (n *Node) Steps(pos board.Position) []string {
 	if n.HasMove() {
 		endSetup()
 		move := pos.Shape().Name(n.Move)
-		if n.Colour != pos.ToPlay() {
+		if n.Colour != pos.NextMover() {
 			move = stepLetters[n.Colour] + ":" + move
 		}
 		steps = append(steps, move)

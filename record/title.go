@@ -6,11 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// isTitle tells words from a list with a mistake in it, which must be reported.
-// Beside SGF, where all kinds of text are usual, a list must also have a move.
-func isTitle(line string, besideSGF bool) bool {
-	if steps, err := splitSteps([]string{line}, nil); err == nil {
-		return besideSGF && len(steps) == 0
+// isTitle tells words above a list from a list with a mistake in it, which must
+// be reported.
+func isTitle(line string) bool {
+	if _, err := splitSteps([]string{line}, nil); err == nil {
+		return false
 	}
 	words, moves, opensWithMove := 0, 0, false
 	for field := range strings.FieldsFuncSeq(strings.ToLower(line), isSeparator) {
@@ -25,9 +25,6 @@ func isTitle(line string, besideSGF bool) bool {
 		case letters(field) > 2:
 			words++
 		}
-	}
-	if besideSGF {
-		return words >= moves
 	}
 	if _, _, numbered := cutNumber(line); numbered || opensWithMove {
 		return false

@@ -32,7 +32,7 @@ func drawGame(t *rapid.T, wild bool) board.Position {
 	colours := rapid.SampledFrom([]board.Colour{board.Black, board.White})
 	special := rapid.SampledFrom([]board.Move{board.SwapPieces, board.SwapSides, board.Pass, board.Resign})
 	for range rapid.IntRange(0, 30).Draw(t, "length") {
-		colour, move := pos.ToPlay(), board.Move(rapid.IntRange(0, pos.Shape().Cells()-1).Draw(t, "cell"))
+		colour, move := pos.NextMover(), board.Move(rapid.IntRange(0, pos.Shape().Cells()-1).Draw(t, "cell"))
 		switch kind := rapid.IntRange(0, 11).Draw(t, "kind"); {
 		case kind == 9 && wild:
 			_ = pos.Set(move, board.Colour(rapid.IntRange(0, 2).Draw(t, "stone")))
@@ -65,7 +65,7 @@ func sameHistory(a, b board.Position) bool {
 }
 
 func readBack(t *rapid.T, text string, shape *board.Shape) board.Position {
-	r, err := parse([]byte(text), Options{Game: shape.Game(), Size: shape.Size()})
+	r, err := parse([]byte(text), Options{Game: shape.Game(), Size: shape.Size(), RowsFromTop: true})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -88,6 +88,7 @@ func TestWritingThenReadingGivesTheSameGame(t *testing.T) {
 		if got := readBack(t, r.SGF(), r.Shape); !sameHistory(got, pos) || got.ToPlay() != pos.ToPlay() {
 			t.Fatalf("%s reads as\n%s\nnot\n%s", r.SGF(), got, pos)
 		}
+		checkFF4(t, r.SGF())
 		list := func() (string, error) { return r.MoveList(), nil }
 		for i, write := range []func() (string, error){list, r.Link} {
 			text, err := write()
@@ -102,6 +103,48 @@ func TestWritingThenReadingGivesTheSameGame(t *testing.T) {
 			}
 		}
 	})
+}
+
+// checkFF4 holds SGF to the rules of FF[4] for what may share a node.
+func checkFF4(t rapid.TB, sgf string) {
+	root, err := (&sgfParser{rest: sgf}).game()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for nodes := []*Node{root}; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
+		var names []string // of properties and of set-up cells
+		setup := false
+		for _, p := range nodes[0].Properties {
+			names = append(names, p.Name)
+			if _, stones := setupColours[p.Name]; stones {
+				names, setup = append(names, p.Values...), true
+			}
+		}
+		slices.Sort(names)
+		if slices.ContainsFunc(nodes[0].Properties, isMove) && (setup || nodes[0].Get("PL") != "") || len(names) > len(slices.Compact(names)) {
+			t.Fatalf("%s has the node %v", sgf, nodes[0].Properties)
+		}
+	}
+}
+
+func TestSGFIsValidFF4(t *testing.T) {
+	for text, want := range map[string]string{
+		"a3 swap-pieces w:b2":                  ";B[a3];W[swap-pieces];PL[W];W[b2])",
+		"ab:a1+aw:b2+ab:c3+ae:a1+pl:w":         "AB[a1][c3]AW[b2];AE[a1];PL[W])",
+		"(;GM[11];AW[b1]B[a1]PL[B]C[x];B[c1])": ";AW[b1];B[a1]C[x];PL[B];B[c1])",
+	} {
+		r := mustParse(t, text, Options{})
+		checkFF4(t, r.SGF())
+		if !strings.HasSuffix(oneLine(r), want) || describe(parse([]byte(r.SGF()), Options{})) != describe(r, nil) {
+			t.Errorf("%s: got %s", text, r.SGF())
+		}
+	}
+}
+
+func TestTheZeroPositionIsAnError(t *testing.T) {
+	if _, err := FromPosition(board.Position{}); err == nil || !strings.Contains(err.Error(), "board.New") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestSGFKeepsVariationsAndText(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -27,7 +28,9 @@ type positionFlags struct {
 	at             int
 	toPlay         string
 	wrapped        bool
+	gamePerLine    bool
 	rowsFromBottom bool
+	rowsFromTop    bool
 	flags          *pflag.FlagSet
 }
 
@@ -36,6 +39,8 @@ func (f *positionFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.at, "at", 0, "stop after `N` moves (default: the end of the game)")
 	flags.StringVar(&f.toPlay, "to-play", "", "whose turn it is, black or white (default: as the game says)")
 	flags.BoolVar(&f.wrapped, "wrapped", false, "read a move list on several lines as one game")
+	flags.BoolVar(&f.gamePerLine, "game-per-line", false, "read each line of moves as a game")
+	flags.BoolVar(&f.rowsFromTop, "rows-from-top", false, "read an Atoll move list as hexane counts, even if it looks like Abstract Play's")
 	flags.BoolVar(&f.rowsFromBottom, "rows-from-bottom", false, "read an Atoll move list from Abstract Play, which counts rows upwards")
 }
 
@@ -61,7 +66,12 @@ func (f *positionFlags) check(boards *boardFlags) (*board.Shape, error) {
 	if _, err := board.ParseColour(f.toPlay); err != nil && f.toPlay != "" {
 		return nil, usagef("--to-play: %w", err)
 	}
-	if f.rowsFromBottom && shape.Game() != "atoll" {
+	switch {
+	case f.wrapped && f.gamePerLine:
+		return nil, usagef("give either --wrapped or --game-per-line")
+	case f.rowsFromBottom && f.rowsFromTop:
+		return nil, usagef("give either --rows-from-bottom or --rows-from-top")
+	case f.rowsFromBottom && shape.Game() != "atoll":
 		return nil, usagef("--rows-from-bottom is for Atoll's move lists: add --game atoll")
 	}
 	return shape, nil
@@ -165,7 +175,10 @@ func (s source) records(cmd *cobra.Command, options record.Options, shape *board
 // read yields a source's games, and prints their warnings on stderr. It runs
 // one ahead, to number the games only if there are several.
 func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, shape *board.Shape) iter.Seq2[inputGame, error] {
-	options := record.Options{Game: boards.game, Size: boards.size, Wrapped: f.wrapped, RowsFromBottom: f.rowsFromBottom}
+	options := record.Options{
+		Game: boards.game, Size: boards.size, Wrapped: f.wrapped, Openings: f.gamePerLine,
+		RowsFromBottom: f.rowsFromBottom, RowsFromTop: f.rowsFromTop,
+	}
 	return func(yield func(inputGame, error) bool) {
 		next, stop := iter.Pull2(s.records(cmd, options, shape))
 		defer stop()
@@ -197,6 +210,7 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) error {
 	if f.flags.Changed("size") && r.Shape.Size() != asked.Size() {
 		return fmt.Errorf("the record has size %s, but --size says %s", r.Shape.Size(), asked.Size())
 	}
+	r.JoinAhead()
 	if f.flags.Changed("at") {
 		if err := r.Cut(f.at); err != nil {
 			return err
@@ -205,7 +219,7 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) error {
 	game.position = r.Position()
 	if toPlay, err := board.ParseColour(f.toPlay); err == nil && toPlay != game.position.ToPlay() {
 		line := r.MainLine()
-		line[len(line)-1].ToPlay, r.Ahead = toPlay, nil
+		cmp.Or(r.Cursor, line[len(line)-1]).ToPlay = toPlay
 		game.position.SetToPlay(toPlay)
 	}
 	return nil

@@ -1,9 +1,7 @@
 package plaintext
 
 import (
-	"bytes"
 	"errors"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,44 +11,40 @@ import (
 
 var errNotText = errors.New("not a text file, or one in UTF-16 with no byte-order mark, or in UTF-32: save it as UTF-8")
 
-// Decode is [DecodeAs] for data that names no charset.
-func Decode(data []byte) (string, error) {
-	text, _, err := DecodeAs(data, "")
-	return text, err
-}
+// unlabelled is the charset by whether data is valid UTF-8. Left to itself the
+// library would judge by the first 1,024 bytes, and garble a later comment.
+var unlabelled = map[bool]string{true: "utf-8", false: "windows-1252"}
 
-// DecodeAs returns data as UTF-8, and the standard name of the charset that it
-// was in. It decides as a web browser does: by a byte-order mark, else by the
-// label, else between UTF-8 and Windows-1252.
-func DecodeAs(data []byte, label string) (text, name string, err error) {
-	encoding, name, _ := charset.DetermineEncoding(sample(data), "text/plain; charset="+label)
+// Decode is [DecodeAs] for data that names no charset.
+func Decode(data []byte) (string, error) { return DecodeAs(data, "") }
+
+// DecodeAs returns data as UTF-8. It goes by a byte-order mark, else by the
+// label, else the data is UTF-8 if it is valid as that, and otherwise Windows-1252.
+func DecodeAs(data []byte, label string) (string, error) {
+	if !Knows(label) {
+		label = unlabelled[utf8.Valid(data)]
+	}
+	encoding, _, _ := charset.DetermineEncoding(data, "text/plain; charset="+label)
 	var out strings.Builder
 	out.Grow(len(data))
 	decoder := transform.NewWriter(&out, encoding.NewDecoder())
 	if _, err := decoder.Write(data); err != nil {
-		return "", name, err
+		return "", err
 	}
 	if err := decoder.Close(); err != nil {
-		return "", name, err
+		return "", err
 	}
-	text = strings.TrimRight(strings.TrimPrefix(out.String(), "\ufeff"), "\x00\x1a") // padding, and DOS's end of file
-	if strings.Count(text, "\x00") > 1+len(text)/1000 {                              // a stray one may sit in a comment
-		return "", name, errNotText
+	text := strings.TrimRight(strings.TrimPrefix(out.String(), "\ufeff"), "\x00\x1a") // padding, and DOS's end of file
+	if strings.Count(text, "\x00") > 1+len(text)/1000 {                               // a stray one may sit in a comment
+		return "", errNotText
 	}
-	return text, name, nil
+	return text, nil
 }
 
 // HasMark reports whether data starts with a byte-order mark.
 func HasMark(data []byte) bool {
 	_, _, certain := charset.DetermineEncoding(data[:min(len(data), 3)], "")
 	return certain
-}
-
-// sample is the part of data that tells charsets apart. The library looks at
-// only 1,024 bytes, less a last character, and would obey an HTML tag in them.
-func sample(data []byte) []byte {
-	start := max(slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })-1, 0)
-	return append(bytes.ReplaceAll(data[start:min(len(data), start+1024)], []byte("<"), []byte(" ")), ' ')
 }
 
 // Knows reports whether a label names a charset that [DecodeAs] can read.
