@@ -1,125 +1,127 @@
-"""The network, as internal/nn runs it but in floating point."""
+"""The network, as internal/nn runs it but with weights in floating point."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-import native
+from slate import BRIDGES, NEIGHBOURS, Slate
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-HALF = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-
-MAPS = native.MAPS
 PLANES = 32
 CLIP = 6.0  # activations lie in 0..CLIP, which the engine stores as 0..FULL
 FULL = 127
 STEP = CLIP / FULL
 INPUT_STEP = 1 / 64
 TAPS = 7
+OPPOSITE_TAP = (0, 4, 5, 6, 1, 2, 3)
+
+# What the first convolution of each kind of block reads. A pooled one also gets a bias from the whole board.
+KINDS = {"pooled": NEIGHBOURS, "bridges": BRIDGES}
+# The last layer's first channels are the policy and the moves' advantages. The win rate pools the rest.
+MAPS = 2
+# Advantages need finer steps than the policy does.
+ADVANTAGE_UNIT = 0.25
 
 
-def precision(half: bool = HALF) -> torch.autocast:
-    """Computes in bfloat16 where the processor has it."""
-    return torch.autocast(DEVICE.type, dtype=torch.bfloat16, enabled=half)
+class Outputs(NamedTuple):
+    """All are logits. Those by board and cell mean nothing where a move is not legal."""
 
-
-def size_weight(cells: int) -> float:
-    """Lets a mean over the board act as a sum: an advantage counts the same however much is empty around it."""
-    return float((cells**0.5 - 12) / 6)
-
-
-def for_size(weight: Tensor, cells: int) -> Tensor:
-    """Turns weights for means, maxima and size-weighted means into weights for the first two."""
-    means, maxima, sized = weight.chunk(3, -1)
-    return torch.cat([means + size_weight(cells) * sized, maxima], -1)
-
-
-def square(weight: Tensor) -> Tensor:
-    """Lays the taps, a cell and then its neighbours clockwise from the right, out as PyTorch's 3x3 kernels."""
-    cell, right, below, below_left, left, above, above_right = weight.unbind(-2)
-    corner = torch.zeros_like(cell)
-    places = torch.stack([corner, above, above_right, left, cell, right, below_left, below, corner], -2)
-    return places.unflatten(-2, (3, 3)).movedim(-1, -3)
+    policy: Tensor
+    advantages: Tensor
+    winrate: Tensor
+    legal: Tensor
 
 
 class Net(nn.Module):
-    """A stem, residual blocks and one last convolution, whose channels the heads divide between them.
+    """A stem, residual blocks and one last convolution, whose channels the heads divide between them."""
 
-    The first MAPS channels are the policy, the opponent's reply and each side's future stones. The rest are
-    pooled to give the win rate and a short-term value. The engine runs the policy and the win rate.
-    """
-
-    def __init__(self, channels: int = 32, blocks: int = 5, hidden: int = 32) -> None:
+    def __init__(self, channels: int, blocks: Sequence[str], hidden: int) -> None:
         super().__init__()
-        gains = torch.tensor([1.4, 0.2] * blocks + [0.7]).view(-1, 1, 1, 1)
+        self.channels, self.blocks = channels, tuple(blocks)
+        gains = torch.tensor([1.4, 0.2] * len(blocks) + [0.7]).view(-1, 1, 1, 1)
         self.stem = nn.Parameter(torch.randn(channels, TAPS, PLANES) / (TAPS * PLANES) ** 0.5)
         self.convs = nn.Parameter(gains * torch.randn(len(gains), channels, TAPS, channels) / (TAPS * channels) ** 0.5)
         self.biases = nn.Parameter(torch.zeros(1 + len(gains), channels))
-        # Each block's first convolution gets a bias from the whole board.
-        self.contexts = nn.Parameter(torch.zeros(blocks, channels, 3 * channels))
+        self.contexts = nn.Parameter(torch.zeros(self.blocks.count("pooled"), channels, 3 * channels))
         self.hidden = nn.Linear(3 * (channels - MAPS), hidden)
-        self.values = nn.Linear(hidden, 2)
+        self.value = nn.Linear(hidden, 1)
 
     @property
-    def sizes(self) -> tuple[int, int, int]:
-        """Channels, blocks and hidden units."""
-        return len(self.stem), len(self.contexts), self.hidden.out_features
+    def sizes(self) -> tuple[int, tuple[str, ...], int]:
+        return self.channels, self.blocks, self.hidden.out_features
 
-    def forward(self, planes: Tensor, cells: int, fast: bool = False) -> tuple[Tensor, Tensor]:
-        """Takes bytes by sample, row, column and plane; gives logits by sample, place and map, and two of values.
+    def context_of(self, block: int) -> int | None:
+        return self.blocks[:block].count("pooled") if self.blocks[block] == "pooled" else None
 
-        The caller counts the cells, so that a GPU never has to answer a question. fast uses native.c.
-        """
-        channels = self.sizes[0]
-        contexts = for_size(self.contexts, cells)
-        if fast and native.fits(planes):
-            weights = torch.cat([F.pad(self.stem, (0, channels - PLANES))[None], self.convs])
-            maps, pooled = native.Convolutions.apply(planes, weights, self.biases, contexts)  # type: ignore[no-untyped-call]
+    def forward(self, planes: Tensor, white_to_play: Tensor, slate: Slate) -> Outputs:
+        """Takes bytes by row and plane."""
+        if planes.is_cuda:
+            from fused import convolve
         else:
-            maps, pooled = self.convolve(planes, cells, contexts)
-        with precision(half=False):
-            summary = pooled.unflatten(1, (2, channels))[..., MAPS:].flatten(1)
-            hidden = F.linear(summary, for_size(self.hidden.weight, cells), self.hidden.bias)
-            return maps.float(), self.values(F.relu(hidden))
+            convolve = Net.convolve
+        maps, pooled = convolve(self, planes, slate.steps(white_to_play), slate)
+        policy, advantages = slate.by_board(maps).unbind(2)
+        winrate = self.value(F.relu(self.hidden(pooled[..., MAPS:].flatten(1))))[:, 0]
+        return Outputs(policy, advantages * ADVANTAGE_UNIT, winrate, slate.by_board(planes[:, 0]) > 0)
 
-    def convolve(self, planes: Tensor, cells: int, contexts: Tensor) -> tuple[Tensor, Tensor]:
-        """Gives the maps, and the means and maxima of the last layer's channels."""
-        has_gaps = cells < planes.shape[1] * planes.shape[2]
-        on_board = planes[0, :, :, :3].amax(2) > 0
+    def convolve(net: "Net", planes: Tensor, steps: Tensor, slate: Slate) -> tuple[Tensor, Tensor]:
+        """Gives the maps by row, and the last layer by board, pooling and channel."""
+        offsets = steps[..., None].view(torch.int8)[..., :TAPS]
+        on_board = (offsets != 0) | (torch.arange(TAPS, device=steps.device) == 0)
+        taps = torch.where(on_board, slate.row[:, None] + offsets, slate.rows).flatten(1)
 
-        def activate(x: Tensor) -> Tensor:
-            return F.hardtanh(x, 0.0, CLIP) * on_board if has_gaps else F.hardtanh(x, 0.0, CLIP)
+        def layer(x: Tensor, weight: Tensor, bias: Tensor, stencil: int = NEIGHBOURS) -> Tensor:
+            return F.linear(
+                F.pad(x, (0, 0, 0, 1)).index_select(0, taps[stencil]).view(len(x), -1), weight.flatten(1), bias
+            )
 
         def pool(x: Tensor) -> Tensor:
-            return torch.cat([x.sum((2, 3), dtype=torch.float32) / cells, x.amax((2, 3)).float()], 1)
+            boards = slate.by_board(x)
+            mean = boards.sum(1) / slate.cells[:, None]
+            return torch.stack([mean, boards.max(1).values, mean * slate.size_weight], 1)
 
-        kernels, biases = square(self.convs).unbind(), self.biases.unbind()
-        trunk = F.conv2d(planes.permute(0, 3, 1, 2) * INPUT_STEP, square(self.stem), biases[0], padding=1)
-        for block, context in enumerate(contexts.unbind()):
+        convs, biases = net.convs.unbind(), net.biases.unbind()
+        trunk = layer(planes * INPUT_STEP, net.stem, biases[0])
+        for block, kind in enumerate(net.blocks):
             active = activate(trunk)
-            bias = F.linear(pool(active), context, biases[2 * block + 1])
-            inner = F.conv2d(active, kernels[2 * block], padding=1) + bias[:, :, None, None]
-            trunk = trunk + F.conv2d(activate(inner), kernels[2 * block + 1], biases[2 * block + 2], padding=1)
-        heads = F.conv2d(activate(trunk), kernels[-1], biases[-1], padding=1)
-        return heads[:, :MAPS].flatten(2).mT, pool(activate(heads))
+            inner = layer(active, convs[2 * block], biases[2 * block + 1], KINDS[kind])
+            if (context := net.context_of(block)) is not None:
+                inner = inner + F.linear(pool(active).flatten(1), net.contexts[context]).index_select(0, slate.board)
+            trunk = trunk + layer(activate(inner), convs[2 * block + 1], biases[2 * block + 2])
+        heads = layer(activate(trunk), convs[-1], biases[-1])
+        return heads[:, :MAPS], pool(activate(heads))
 
     @torch.no_grad()
-    def grown(self, channels: int, blocks: int) -> "Net":
-        """Returns a wider or deeper network that gives the same results, since nothing reads its new parts yet."""
-        old, old_blocks, hidden = self.sizes
-        if channels < old or blocks < old_blocks:
-            raise ValueError(f"a network of {old_blocks} blocks of {old} channels cannot shrink")
-        net = Net(channels, blocks, hidden).to(self.stem.device)
-        net.convs[2 * old_blocks + 1 : -1 : 2] = 0
-        net.stem[:old], net.biases[0, :old] = self.stem, self.biases[0]
-        for was, now in enumerate([*range(2 * old_blocks), 2 * blocks]):
-            net.convs[now, :old] = F.pad(self.convs[was], (0, channels - old))
-            net.biases[now + 1, :old] = self.biases[was + 1]
+    def grown(self, channels: int, blocks: Sequence[str], hidden: int) -> "Net":
+        """Returns a larger network that gives the same results, since nothing reads its new parts yet."""
+        old, kept = self.channels, list[int]()
+        for block, kind in enumerate(blocks):
+            if self.blocks[len(kept) : len(kept) + 1] == (kind,):
+                kept.append(block)
+        if channels < old or len(kept) < len(self.blocks) or hidden < self.hidden.out_features:
+            raise ValueError(f"a network of {self.sizes} cannot grow into {channels, blocks, hidden}")
 
         def widen(pooled: Tensor) -> Tensor:
             return F.pad(pooled.unflatten(-1, (3, -1)), (0, channels - old)).flatten(-2)
 
-        net.contexts[:old_blocks, :old] = widen(self.contexts)
-        net.hidden.weight[:], net.hidden.bias[:] = widen(self.hidden.weight), self.hidden.bias
-        net.values.load_state_dict(self.values.state_dict())
+        net = Net(channels, blocks, hidden)
+        net.convs[1::2, :old] = 0
+        net.stem[:old], net.biases[0, :old] = self.stem, self.biases[0]
+        for was, now in enumerate([*(2 * block + i for block in kept for i in range(2)), 2 * len(blocks)]):
+            net.convs[now, :old] = F.pad(self.convs[was], (0, channels - old))
+            net.biases[now + 1, :old] = self.biases[was + 1]
+        for was, now in enumerate(kept):
+            if (context := self.context_of(was)) is not None:
+                net.contexts[net.context_of(now), :old] = widen(self.contexts[context])
+        units = self.hidden.out_features
+        net.hidden.weight[:units], net.hidden.bias[:units] = widen(self.hidden.weight), self.hidden.bias
+        net.value.weight[:], net.value.bias[:] = F.pad(self.value.weight, (0, hidden - units)), self.value.bias
         return net
+
+
+def activate(x: Tensor) -> Tensor:
+    """Rounds as the engine does. The gradient is that of clipping alone."""
+    rounded = (x.detach() / STEP + 0.5).floor().clamp(0, FULL)
+    return rounded * STEP + (x - x.detach()) * ((rounded > 0) & (rounded < FULL))

@@ -3,21 +3,21 @@
 import struct
 import zlib
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from model import INPUT_STEP, MAPS, STEP, Net
+from method import TEMPERATURE
+from model import ADVANTAGE_UNIT, INPUT_STEP, MAPS, PLANES, STEP, TAPS, Net
 from rounding import quantise
 
 MAGIC = b"HXNN"
-VERSION = 2
+VERSION = 3
 INPUTS_VERSION = 1
-# Each head's channels in the last layer. The engine skips the one that only training needs.
-HEADS = {b"policy": slice(0, 1), b"training": slice(1, MAPS), b"value": slice(MAPS, None)}
+# Each head's channels in the last layer, and what the engine's outputs are in terms of the trainer's.
+HEADS = {"policy": (slice(0, 1), 1.0), "moves": (slice(1, MAPS), ADVANTAGE_UNIT), "value": (slice(MAPS, None), 1.0)}
 
 
 def _units(layer: int) -> tuple[float, float]:
@@ -29,10 +29,6 @@ def _units(layer: int) -> tuple[float, float]:
     return (STEP if layer else INPUT_STEP), (0.0 if adds_to_trunk else 0.5)
 
 
-def _layer(net: Net, layer: int, outputs: slice = slice(None)) -> tuple[Tensor, Tensor]:
-    return (net.convs[layer - 1] if layer else net.stem)[outputs], net.biases[layer, outputs]
-
-
 def _floats(*tensors: Tensor) -> bytes:
     return b"".join(values.detach().cpu().numpy().astype("<f4").tobytes() for values in tensors)
 
@@ -41,30 +37,41 @@ def _numbers(*numbers: int) -> bytes:
     return struct.pack(f"<{len(numbers)}I", *numbers)
 
 
+def _name(name: str) -> bytes:
+    return name.encode().ljust(8, b"\0")
+
+
 def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
     """With the covariance of each convolution's inputs, rounding changes the network's results much less."""
 
-    def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
-        whole, unit, bias = quantise(*_layer(net, layer, outputs), covariances[layer] if covariances else None)
+    def convolution(layer: int, outputs: slice = slice(None), factor: float = 1) -> bytes:
+        weight, bias = (net.convs[layer - 1] if layer else net.stem)[outputs], net.biases[layer, outputs]
+        whole, unit, bias = quantise(weight * factor, bias * factor, covariances[layer] if covariances else None)
         input_step, half = _units(layer)
         return whole.to(torch.int8).numpy().tobytes() + _floats(unit * input_step / STEP, bias / STEP + half)
 
-    channels, blocks, hidden = net.sizes
-    out = MAGIC + _numbers(VERSION, INPUTS_VERSION, channels, blocks) + convolution(0)
-    for block, context in enumerate(net.contexts):
-        out += convolution(2 * block + 1) + _floats(context / STEP, torch.zeros(channels))
+    out = MAGIC + _numbers(VERSION, INPUTS_VERSION, net.channels, len(net.blocks)) + convolution(0)
+    for block, kind in enumerate(net.blocks):
+        out += _name(kind) + convolution(2 * block + 1)
+        if (context := net.context_of(block)) is not None:
+            out += _floats(net.contexts[context] / STEP, torch.zeros(net.channels))
         out += convolution(2 * block + 2)
-    dense = _numbers(hidden, net.values.out_features) + _floats(*net.hidden.parameters(), *net.values.parameters())
-    for name, outputs in HEADS.items():
-        rest = dense if name == b"value" else b""
-        out += name.ljust(8, b"\0") + _numbers(len(range(channels)[outputs]))
-        out += convolution(2 * blocks + 1, outputs) + _numbers(len(rest)) + rest
+    dense = _numbers(net.hidden.out_features, 1) + _floats(*net.hidden.parameters(), *net.value.parameters())
+    for name, (outputs, factor) in HEADS.items():
+        rest = dense if name == "value" else b""
+        out += _name(name) + _numbers(len(range(net.channels)[outputs]))
+        out += convolution(len(net.convs), outputs, factor) + _numbers(len(rest)) + rest
     return out + _numbers(zlib.crc32(out))
 
 
 class _Reader:
+    """Gathers the parts of a network from the front of a file."""
+
     def __init__(self, data: bytes) -> None:
-        self.data, self.offset = data, len(MAGIC)
+        self.data, self.offset = data[:-4], len(MAGIC)
+        self.version, inputs, self.channels, self.block_count = self.numbers(4)
+        if self.version not in (2, VERSION) or inputs != INPUTS_VERSION:
+            raise ValueError(f"the trainer starts from networks of version 2 to {VERSION}, and this is {self.version}")
 
     def take(self, *shape: int, kind: str = "<f4") -> Tensor:
         values = np.frombuffer(self.data, kind, int(np.prod(shape)), self.offset)
@@ -74,68 +81,50 @@ class _Reader:
     def numbers(self, count: int) -> list[int]:
         return [int(n) for n in self.take(count, kind="<u4")]
 
-    def convolution(self, net: Net, layer: int, outputs: slice = slice(None)) -> None:
-        (weight, bias), (input_step, half) = _layer(net, layer, outputs), _units(layer)
-        weight.copy_(self.take(*weight.shape, kind="i1") * self.take(len(bias), 1, 1) * STEP / input_step)
-        bias.copy_((self.take(len(bias)) - half) * STEP)
+    def name(self) -> str:
+        return bytes(int(letter) for letter in self.take(8, kind="u1")).rstrip(b"\0").decode()
 
-    def context(self, net: Net, block: int, poolings: int) -> None:
-        channels = net.sizes[0]
-        net.contexts[block, :, : poolings * channels] = self.take(channels, poolings * channels) * STEP
-        net.biases[2 * block + 1] += self.take(channels) * STEP
-
-
-def _load_version_1(r: _Reader) -> Net:
-    """Its win rate also pooled the channels of the other heads. A few hundred steps make up for their loss."""
-    channels, blocks, context_block, hidden = r.numbers(4)
-    net = Net(channels, blocks, hidden)
-    for layer in range(2 * blocks + 2):
-        r.convolution(net, layer)
-    r.context(net, context_block, poolings=2)
-    net.hidden.weight.copy_(F.pad(r.take(hidden, 2, channels)[..., MAPS:], (0, 0, 0, 1)).flatten(1))
-    net.hidden.bias.copy_(r.take(hidden))
-    net.values.weight.copy_(r.take(1, hidden))
-    net.values.bias.copy_(r.take(1))
-    return net
-
-
-def _load_version_2(r: _Reader) -> Net:
-    inputs, channels, blocks = r.numbers(3)
-    if inputs != INPUTS_VERSION:
-        raise ValueError(f"the network's inputs are of version {inputs}, and the trainer's of {INPUTS_VERSION}")
-    net = Net(channels, blocks)
-    r.convolution(net, 0)
-    for block in range(blocks):
-        r.convolution(net, 2 * block + 1)
-        r.context(net, block, poolings=3)
-        r.convolution(net, 2 * block + 2)
-    for name, outputs in HEADS.items():
-        found = bytes(int(letter) for letter in r.take(8, kind="u1")).rstrip(b"\0")
-        if (found, *r.numbers(1)) != (name, len(range(channels)[outputs])):
-            raise ValueError(f"the network has a head that the trainer does not know: {found!r}")
-        r.convolution(net, 2 * blocks + 1, outputs)
-        r.numbers(1)
-    hidden, values = r.numbers(2)
-    net.hidden, net.values = torch.nn.Linear(net.hidden.in_features, hidden), torch.nn.Linear(hidden, values)
-    for parameter in (*net.hidden.parameters(), *net.values.parameters()):
-        parameter.copy_(r.take(*parameter.shape))
-    return net
+    def convolution(self, layer: int, outputs: int) -> Tensor:
+        """By output: the weights and then the bias."""
+        input_step, half = _units(layer)
+        weight = self.take(outputs, TAPS * (self.channels if layer else PLANES), kind="i1")
+        return torch.cat([weight * self.take(outputs, 1) * STEP / input_step, (self.take(outputs, 1) - half) * STEP], 1)
 
 
 @torch.no_grad()
 def loads(data: bytes) -> Net:
-    loaders = {MAGIC + _numbers(1): _load_version_1, MAGIC + _numbers(2): _load_version_2}
-    if data[:8] not in loaders:
-        raise ValueError(f"not a hexane network file of version 1 to {VERSION}")
+    if not data.startswith(MAGIC):
+        raise ValueError("not a hexane network file")
     if _numbers(zlib.crc32(data[:-4])) != data[-4:]:
         raise ValueError("wrong checksum: the network file is damaged or cut short")
-    reader = _Reader(data)
-    reader.numbers(1)
-    return loaders[data[:8]](reader)
+    r = _Reader(data)
+    stem, blocks, layers, contexts = r.convolution(0, r.channels), list[str](), list[Tensor](), list[Tensor]()
+    for _ in range(r.block_count):
+        blocks.append(r.name() if r.version > 2 else "pooled")
+        layers.append(r.convolution(len(layers) + 1, r.channels))
+        if blocks[-1] == "pooled":
+            contexts.append(r.take(r.channels, 3 * r.channels) * STEP)
+            layers[-1][:, -1] += r.take(r.channels) * STEP
+        layers.append(r.convolution(len(layers) + 1, r.channels))
+    heads = dict[str, Tensor]()
+    while "value" not in heads:
+        name = r.name()
+        heads[name] = r.convolution(len(layers) + 1, *r.numbers(1))
+        r.numbers(1)
+    hidden, values = r.numbers(2)
 
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Leaves the old file or the new one, whenever the process is killed."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+    net = Net(r.channels, blocks, hidden)
+    # Without a head for the moves, they start at the values that would give the policy.
+    moves = heads.get("moves", heads["policy"] * TEMPERATURE) / ADVANTAGE_UNIT
+    spare = r.channels - MAPS - len(heads["value"])
+    unread = F.pad(net.convs[-1, :spare].flatten(1), (0, 1))
+    every = torch.stack([*layers, torch.cat([heads["policy"], moves, heads["value"], unread])])
+    net.stem[:], net.biases[0] = stem[:, :-1].view_as(net.stem), stem[:, -1]
+    net.convs[:], net.biases[1:] = every[..., :-1].view_as(net.convs), every[..., -1]
+    net.biases[-1, :MAPS] = 0  # only differences between cells count
+    for context, weight in zip(net.contexts, contexts, strict=True):
+        context.copy_(weight)
+    net.hidden.weight[:] = F.pad(r.take(hidden, 3, len(heads["value"])), (0, spare)).flatten(1)
+    net.hidden.bias[:] = r.take(hidden)
+    net.value.weight[:], net.value.bias[:] = r.take(values, hidden)[:1], r.take(values)[:1]
+    return net

@@ -1,50 +1,60 @@
 """Writes a random network and the trainer's outputs for it, which internal/nn's tests must match.
 
-Usage: python train/reference.py internal/nn/testdata/v2
+Usage: python train/reference.py internal/nn/testdata/v3
 """
 
+import contextlib
 import json
-import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
+import farm
+import method
 import netfile
-from folder import PROJECT
 from model import Net
 
-CASES = [
-    ("hex", "5", "c3 b4 d2"),
-    ("hex", "11", "c2 f6 g6 g5 e6 f4 h4 h5"),
-    ("hex", "7x5", "d3"),
-    ("rectangle", "6x7", "d3 c4"),
-    ("rectangle", "6x7", "d3 c4 b2"),
-]
+BOARDS = {"hex 5": 1, "hex 11": 1, "hex 7x5": 2, "rectangle 6x7": 2}
 
 
 @torch.no_grad()
-def outputs(net: Net, game: str, size: str, moves: list[str]) -> dict[str, object]:
-    command = ["go", "run", "./train/planes", game, size, *moves]
-    out = subprocess.run(command, cwd=PROJECT, check=True, stdout=subprocess.PIPE).stdout
-    planes = torch.tensor([json.loads(out)], dtype=torch.uint8)
-    maps, values = net(planes, int((planes[..., :3].amax(3) > 0).sum()))
-    winrate, logits = round(float(values[0, 0].sigmoid()), 4), [round(logit, 3) for logit in maps[0, :, 0].tolist()]
-    return {"game": game, "size": size, "moves": moves, "winrate": winrate, "logits": logits}
+def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
+    slate = games.slate
+    for _ in range(7):
+        planes, news = (part.clone() for part in games.positions())
+        out = net(planes, news[:, 0], slate)
+        games.play(torch.stack(method.choose(out)[1][:3], 1))
+    holds = slate.by_board(planes[:, :3].argmax(1))
+    names = [board.split() for board, count in BOARDS.items() for _ in range(count)]
+    for i, ((game, size), cells) in enumerate(zip(names, slate.cells.tolist(), strict=True)):
+        yield {
+            "game": game,
+            "size": size,
+            "white": bool(news[i, 0]),
+            "holds": "".join(".xo"[held] for held in holds[i, :cells]),
+            "winrate": round(float(out.winrate[i].sigmoid()), 4),
+            "logits": [round(logit, 3) for logit in out.policy[i, :cells].tolist()],
+            "advantages": [round(advantage, 3) for advantage in out.advantages[i, :cells].tolist()],
+        }
 
 
 def main() -> None:
     torch.manual_seed(1)
-    fresh = Net(channels=64, blocks=2, hidden=8)
+    fresh = Net(channels=32, blocks=["bridges", "pooled"], hidden=8)
     with torch.no_grad():
         fresh.contexts.normal_(std=0.03)
-        fresh.values.weight.normal_(std=0.7)
+        fresh.value.weight.normal_(std=0.7)
         fresh.biases.normal_(std=0.2)
-    data = netfile.dumps(fresh)
-    cases = [outputs(netfile.loads(data), game, size, moves.split()) for game, size, moves in CASES]
-    stem = Path(sys.argv[1])
-    netfile.write_whole(stem.with_suffix(".net"), data)
-    netfile.write_whole(stem.with_suffix(".json"), (json.dumps(cases) + "\n").encode())
+        fresh.biases[-1, :2] = 0
+    data, stem = netfile.dumps(fresh), Path(sys.argv[1])
+    with tempfile.TemporaryDirectory() as scratch:
+        with contextlib.closing(farm.Farm(farm.build(Path(scratch)), BOARDS, seed=1, threads=1)) as games:
+            found = list(cases(netfile.loads(data), games))
+    stem.with_suffix(".net").write_bytes(data)
+    stem.with_suffix(".json").write_text(json.dumps(found) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,71 +1,41 @@
-"""Reads the file that says how each generation is played and trained."""
+"""The settings of a run. schedule.toml explains each."""
 
 import dataclasses
 import tomllib
 from pathlib import Path
 
+import numpy as np
 
-@dataclasses.dataclass(frozen=True)
-class Stage:
-    """The settings of the generations up to `until`. Each [[stage]] inherits from the one before."""
-
-    until: int = 0
-
-    # Play; hexane selfplay --help explains these.
-    boards: str = "11"
-    games: int = 400
-    playouts: int = 24
-    quick: float = 0.0
-    forks: float = 0.0
-
-    # Training. The network may grow from one stage to the next.
-    channels: int = 32
-    blocks: int = 8
-    steps: int = 300
-    batch: int = 128
-    rate: float = 0.003
-    window: int = 20  # generations of games to learn from
-    quick_samples: float = 0.0  # the share that comes from unsearched moves, and so teaches no policy
-    horizon: float = 0.4  # how many moves ahead the win rate's target looks, as a share of the cells
-
-    # A larger network, if it has channels. It starts as a grown copy of the small one.
-    teacher_channels: int = 0
-    teacher_blocks: int = 10
-    teacher_share: float = 0.75  # of the small network's targets
-    teacher_games_at_once: int = 0  # if not 0 the teacher plays the games, in batches
-
-    # The match against the best network so far.
-    gate_every: int = 10
-    gate_boards: str = "11"
-    gate_games: int = 100  # on each board
-    gate_playouts: int = 32
+from model import KINDS
 
 
-def stage_of(path: Path, generation: int) -> Stage | None:
-    """Returns None past the end. The whole file is checked each time, since it may be edited during a run."""
-    with path.open("rb") as file:
-        try:
-            tables = tomllib.load(file).get("stage")
-        except tomllib.TOMLDecodeError as error:
-            raise ValueError(f"{path}: {error}") from error
-    if not isinstance(tables, list):
-        raise ValueError(f"{path} has no [[stage]]")
-    stages = [Stage()]
-    for number, table in enumerate(tables, 1):
-        for name, value in table.items():
-            if not hasattr(stages[0], name):
-                raise ValueError(f"{path}: stage {number}: unknown setting {name}")
-            wanted = type(getattr(stages[0], name))
-            if type(value) is not wanted and (type(value), wanted) != (int, float):
-                raise ValueError(f"{path}: stage {number}: {name} must be of type {wanted.__name__}")
-        stage = dataclasses.replace(stages[-1], **table)
-        if stage.until <= stages[-1].until:
-            raise ValueError(f"{path}: stage {number} must have an until above {stages[-1].until}")
-        if min(stage.steps, stage.window, stage.gate_every, stage.blocks) < 1:
-            raise ValueError(f"{path}: stage {number}: steps, window, gate_every and blocks must be at least 1")
-        if stage.channels < 32 or stage.channels % 32 or stage.teacher_channels % 32:
-            raise ValueError(f"{path}: stage {number}: channels must be a multiple of 32")
-        if stage.teacher_games_at_once and not stage.teacher_channels:
-            raise ValueError(f"{path}: stage {number}: a teacher that plays needs teacher_channels")
-        stages.append(stage)
-    return next((stage for stage in stages[1:] if generation <= stage.until), None)
+@dataclasses.dataclass
+class Schedule:
+    channels: int
+    blocks: list[str]
+    hidden: int
+    moves: int
+    rates: list[tuple[float, float]]
+    boards: dict[str, int]
+
+    @property
+    def positions(self) -> float:
+        return self.rates[-1][0] * 1e6
+
+    def rate(self, positions: int) -> float:
+        millions, rates = zip(*self.rates, strict=True)
+        return float(np.interp(positions / 1e6, millions, rates))
+
+
+def load(path: Path) -> Schedule:
+    try:
+        schedule = Schedule(**tomllib.loads(path.read_text()))
+    except (TypeError, tomllib.TOMLDecodeError) as error:
+        raise ValueError(f"{path}: {error}") from error
+    if schedule.channels not in (32, 64, 128, 256):
+        raise ValueError(f"{path}: channels must be 32, 64, 128 or 256")
+    if "pooled" not in schedule.blocks or not set(schedule.blocks) <= KINDS.keys():
+        raise ValueError(f"{path}: each block must be one of {', '.join(KINDS)}, and at least one pooled")
+    if not schedule.rates or schedule.rates != sorted(schedule.rates):
+        raise ValueError(f"{path}: rates must be in order of positions")
+    return schedule

@@ -2,8 +2,7 @@ package nn
 
 import "hexane/board"
 
-// Backend is a place where a network runs: a [Network] on the calling thread,
-// or something that gathers the positions of many threads into batches.
+// Backend is a [Network], or what stands in for one in a test.
 type Backend interface {
 	// Evaluator returns a new Evaluator for a shape that [Supports] accepts.
 	Evaluator(shape *board.Shape) Evaluator
@@ -12,8 +11,7 @@ type Backend interface {
 // Supports reports whether a network can judge positions on a shape.
 func Supports(shape *board.Shape) bool { return shape.Rhombus() != nil }
 
-// Evaluator judges the positions of one shape. It is for one goroutine, and
-// may block it for as long as a batch takes.
+// Evaluator judges the positions of one shape. It is for one goroutine.
 type Evaluator interface {
 	// Evaluate judges the position that has stones[cell] on each cell.
 	Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation

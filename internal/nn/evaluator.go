@@ -5,26 +5,22 @@ import (
 	"hexane/internal/nn/features"
 )
 
-// evaluator settles one-move endings itself, and leaves other positions to a
-// runner. It allocates nothing once made.
+// evaluator settles one-move endings itself, and leaves other positions to the
+// network. It allocates nothing once made.
 type evaluator struct {
 	encoders [2]*features.Encoder // by colour to play
-	runners  [2]runner
+	passes   [2]*pass
 	choices  []Choice
 }
 
-// runner runs a network on the positions of one view.
-type runner interface {
-	// run returns the win rate of the player to move.
-	run(loaded *features.Encoder) float32
-	// logit returns, after run, the policy for the view's i-th cell.
-	logit(i int) float32
-}
-
-// Choice is a move and its policy logit.
+// Choice is a move and what the network thinks of it.
 type Choice struct {
-	Move  board.Move
+	Move board.Move
+	// Logit is the policy's.
 	Logit float32
+	// Advantage is what the move adds to the log odds of winning, plus a number
+	// that all the moves share. Under the policy, the moves add nothing on average.
+	Advantage float32
 }
 
 // Evaluation is a judgement of a position.
@@ -41,49 +37,51 @@ type Evaluation struct {
 
 // Evaluator implements [Backend].
 func (n *Network) Evaluator(shape *board.Shape) Evaluator {
-	return newEvaluator(shape, func(toPlay board.Colour) (*features.Encoder, runner) {
-		encoder := features.NewEncoder(shape, toPlay, false, n.kernel)
-		return encoder, newPass(n, encoder.View)
-	})
-}
-
-func newEvaluator(shape *board.Shape, forColour func(board.Colour) (*features.Encoder, runner)) *evaluator {
 	e := &evaluator{choices: make([]Choice, 0, shape.Cells())}
 	for i, colour := range []board.Colour{board.Black, board.White} {
-		e.encoders[i], e.runners[i] = forColour(colour)
+		e.encoders[i] = features.NewEncoder(shape, colour, n.kernel)
+		e.passes[i] = newPass(n, e.encoders[i].View)
 	}
 	return e
 }
 
 func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluation {
-	enc, p := e.encoders[toPlay-board.Black], e.runners[toPlay-board.Black]
-	won, lost := Evaluation{Winrate: 1, Winner: toPlay}, Evaluation{Winner: toPlay.Opponent()}
-	switch enc.Load(stones) {
-	case won.Winner:
-		return won
-	case lost.Winner:
-		return lost
+	enc, p := e.encoders[toPlay-board.Black], e.passes[toPlay-board.Black]
+	winner, forced := tactics(enc, stones, toPlay)
+	result := Evaluation{Winner: winner, Choices: e.choices[:0]}
+	switch winner {
+	case board.None:
+		result.Winrate = p.run(enc)
+	case toPlay:
+		result.Winrate = 1
 	}
-	if wins, move := enc.WinningMoves(toPlay); wins > 0 {
-		won.Choices = e.only(move)
-		return won
-	}
-	threats, block := enc.WinningMoves(toPlay.Opponent())
-	if threats > 1 {
-		lost.Choices = e.only(block)
-		return lost
-	}
-	result := Evaluation{Winrate: p.run(enc), Choices: e.choices[:0]}
-	if threats == 1 {
-		result.Choices = e.only(block)
-		return result
-	}
-	for i, cell := range enc.Cells {
-		if stones[cell] == board.None {
-			result.Choices = append(result.Choices, Choice{cell, p.logit(i)})
+	if forced != board.NoMove {
+		result.Choices = append(result.Choices, Choice{Move: forced})
+	} else if winner == board.None {
+		for i, cell := range enc.Cells {
+			if stones[cell] == board.None {
+				result.Choices = append(result.Choices, p.choice(i, cell))
+			}
 		}
 	}
 	return result
 }
 
-func (e *evaluator) only(move board.Move) []Choice { return append(e.choices[:0], Choice{Move: move}) }
+// tactics loads a position. It returns the side that has connected or will within
+// two moves, if any, and the move that connects or else blocks, if any.
+func tactics(enc *features.Encoder, stones []board.Colour, toPlay board.Colour) (winner board.Colour, forced board.Move) {
+	if connected := enc.Load(stones); connected != board.None {
+		return connected, board.NoMove
+	}
+	if wins, move := enc.WinningMoves(toPlay); wins > 0 {
+		return toPlay, move
+	}
+	switch threats, block := enc.WinningMoves(toPlay.Opponent()); threats {
+	case 0:
+		return board.None, board.NoMove
+	case 1:
+		return board.None, block
+	default:
+		return toPlay.Opponent(), block
+	}
+}

@@ -15,13 +15,17 @@ import (
 // The file format, which docs/network.md describes.
 const (
 	magic         = "HXNN"
-	fileVersion   = 2
+	fileVersion   = 3
 	inputsVersion = 1
 
 	maxFileSize = 32 << 20
 	maxChannels = 256
 	maxBlocks   = 32
 	maxHidden   = 256
+
+	// policyTemperature is the advantage that makes a move e times as likely. A
+	// network with no head for advantages has them read from its policy by this.
+	policyTemperature = 0.06
 )
 
 // Load reads a network file.
@@ -62,7 +66,8 @@ func parse(data []byte, k *kernel.Kernel) (*Network, error) {
 	}
 	body, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
 	r := &reader{rest: body[len(magic):]}
-	net, version := &Network{kernel: k, checksum: binary.LittleEndian.Uint32(sum)}, r.number()
+	net := &Network{kernel: k, checksum: binary.LittleEndian.Uint32(sum), advantageUnit: policyTemperature * step}
+	version := r.number()
 	switch {
 	case version < 1 || version > fileVersion:
 		return nil, fmt.Errorf("format version %d; this release reads versions 1 to %d", version, fileVersion)
@@ -70,8 +75,10 @@ func parse(data []byte, k *kernel.Kernel) (*Network, error) {
 		return nil, errors.New("wrong checksum: the file is damaged or cut short")
 	case version == 1:
 		net.readVersion1(r)
+	case version == 2:
+		net.readBlocks(r, func() string { return "pooled" })
 	default:
-		net.readVersion2(r)
+		net.readBlocks(r, r.name)
 	}
 	if len(r.rest) > 0 {
 		r.fail("%d bytes follow the weights", len(r.rest))
@@ -93,9 +100,9 @@ func (n *Network) readVersion1(r *reader) {
 	if r.err != nil {
 		return
 	}
-	n.addLayer(r.convolution(Planes, n.channels))
+	n.addLayer(planesAround, r.convolution(Planes, n.channels))
 	for range 2*blocks + 1 {
-		n.addLayer(r.convolution(n.channels, n.channels))
+		n.addLayer(neighbours, r.convolution(n.channels, n.channels))
 	}
 	pooled := pooledInputs{poolings: 2, count: n.channels, of: n.channels}
 	n.layers[1+2*contextBlock].context = r.dense(pooled, n.channels)
@@ -103,7 +110,8 @@ func (n *Network) readVersion1(r *reader) {
 	n.value = r.dense(plainInputs(hidden), 1)
 }
 
-func (n *Network) readVersion2(r *reader) {
+// readBlocks reads a network whose blocks are each of the kind that nextKind gives.
+func (n *Network) readBlocks(r *reader, nextKind func() string) {
 	if inputs := r.number(); inputs != inputsVersion {
 		r.fail("inputs of version %d; this release makes version %d", inputs, inputsVersion)
 	}
@@ -112,11 +120,18 @@ func (n *Network) readVersion2(r *reader) {
 	if r.err != nil {
 		return
 	}
-	n.addLayer(r.convolution(Planes, n.channels))
+	n.addLayer(planesAround, r.convolution(Planes, n.channels))
 	for range blocks {
-		n.addLayer(r.convolution(n.channels, n.channels))
-		n.layers[len(n.layers)-1].context = r.dense(n.pooled(0, n.channels), n.channels)
-		n.addLayer(r.convolution(n.channels, n.channels))
+		switch kind := nextKind(); kind {
+		case "pooled":
+			n.addLayer(neighbours, r.convolution(n.channels, n.channels))
+			n.layers[len(n.layers)-1].context = r.dense(n.pooled(0, n.channels), n.channels)
+		case "bridges":
+			n.addLayer(bridges, r.convolution(n.channels, n.channels))
+		default:
+			r.fail("unknown kind of block %q", kind)
+		}
+		n.addLayer(neighbours, r.convolution(n.channels, n.channels))
 	}
 	n.readHeads(r)
 }
@@ -126,15 +141,15 @@ func (n *Network) readVersion2(r *reader) {
 func (n *Network) readHeads(r *reader) {
 	all := convolution{inputs: n.channels}
 	for r.err == nil && len(r.rest) > 0 {
-		var name [8]byte
-		r.read(&name)
-		first := len(all.bias)
+		name, first := r.name(), len(all.bias)
 		count := r.size("channels in a head", 1, n.channels-first)
 		all.add(r.convolution(n.channels, count))
 		rest := &reader{rest: r.take(r.number())}
-		switch name := string(bytes.TrimRight(name[:], "\x00")); {
+		switch {
 		case (name == "policy") != (first == 0):
 			r.fail("the policy must be the first head")
+		case name == "moves":
+			n.advantageChannel, n.advantageUnit = first, step
 		case name == "value":
 			hidden, outputs := rest.size("hidden units", 4, maxHidden), rest.size("values", 1, kernel.Chunk)
 			n.hidden = rest.dense(n.pooled(first, count), hidden)
@@ -148,15 +163,15 @@ func (n *Network) readHeads(r *reader) {
 		r.fail("the network has no value head")
 	}
 	all.add(blankConvolution(n.channels, n.channels-len(all.bias)))
-	n.addLayer(all)
+	n.addLayer(neighbours, all)
 }
 
 func (n *Network) pooled(first, count int) pooledInputs {
 	return pooledInputs{poolings: poolings, first: first, count: count, of: n.channels}
 }
 
-func (n *Network) addLayer(c convolution) {
-	l, perFilter := layer{inputs: c.inputs, scale: c.scale, bias: c.bias}, kernel.Chunk*taps*c.inputs
+func (n *Network) addLayer(reads stencil, c convolution) {
+	l, perFilter := layer{reads: reads, inputs: c.inputs, scale: c.scale, bias: c.bias}, kernel.Chunk*taps*c.inputs
 	for first := 0; first < len(c.weights); first += perFilter {
 		l.filters = append(l.filters, n.kernel.Filter(c.weights[first:][:perFilter]))
 	}

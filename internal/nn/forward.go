@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 
+	"hexane/board"
 	"hexane/internal/nn/features"
 	"hexane/internal/nn/kernel"
 	"hexane/internal/support/samemath"
@@ -14,8 +15,10 @@ const step = 6.0 / kernel.Full
 // pass holds the buffers to run a network on one view.
 type pass struct {
 	net *Network
-	// The stem reads only the planes.
-	stem, plan *kernel.Plan
+	// plans goes by what a layer reads.
+	plans [stencils]*kernel.Plan
+	// cells has each cell's offset in the buffers.
+	cells []int32
 	// a and b take turns as input and output; points off the board stay zero.
 	a, b []uint8
 	// trunk is the residual stream, laid out like them.
@@ -34,10 +37,18 @@ func newPass(net *Network, v *features.View) *pass {
 		net: net,
 		a:   kernel.Aligned[uint8](v.Size() * net.channels), b: kernel.Aligned[uint8](v.Size() * net.channels),
 		trunk:  kernel.Aligned[float32](v.Size() * net.channels),
-		stem:   kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes),
-		plan:   kernel.NewPlan(v.Points, v.Around, net.channels, net.channels),
 		pooled: make([]float32, poolings*net.channels), hidden: make([]float32, len(net.hidden.bias)),
 	}
+	var across [6]int32
+	for i, step := range v.Around {
+		across[i] = step + v.Around[(i+1)%6]
+	}
+	p.plans = [...]*kernel.Plan{
+		planesAround: kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes),
+		neighbours:   kernel.NewPlan(v.Points, v.Around, net.channels, net.channels),
+		bridges:      kernel.NewPlan(v.Points, across, net.channels, net.channels),
+	}
+	p.cells = p.plans[neighbours].Cells()
 	p.sizeWeight = float32((math.Sqrt(float64(len(v.Points))) - 12) / 6)
 	return p
 }
@@ -59,15 +70,13 @@ func (p *pass) run(loaded *features.Encoder) float32 {
 		for c, filter := range l.filters {
 			first := c * kernel.Chunk
 			p.job = kernel.Convolution{
-				Plan: p.plan, In: in, Out: out[first:],
+				Plan: p.plans[l.reads], In: in, Out: out[first:],
 				Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
 			}
 			if endsBlock || isHead {
 				p.job.Sums = p.trunk[first:]
 			}
-			if i == 0 {
-				p.job.Plan = p.stem
-			} else if endsBlock {
+			if endsBlock && i > 0 {
 				p.job.Residual = p.trunk[first:]
 			}
 			filter(&p.job)
@@ -82,13 +91,17 @@ func (p *pass) run(loaded *features.Encoder) float32 {
 	return float32(1 / (1 + samemath.Exp(-float64(logit))))
 }
 
-func (p *pass) logit(i int) float32 { return float32(p.trunk[p.plan.Cells()[i]] * step) }
+// choice returns, after run, what the heads say of the view's i-th cell.
+func (p *pass) choice(i int, move board.Move) Choice {
+	heads := p.trunk[p.cells[i]:]
+	return Choice{Move: move, Logit: heads[0] * step, Advantage: heads[p.net.advantageChannel] * p.net.advantageUnit}
+}
 
 // pool fills p.pooled, by pooling and then channel.
 func (p *pass) pool(activations []uint8) {
-	channels, perCell := p.net.channels, step/float32(len(p.plan.Cells()))
+	channels, perCell := p.net.channels, step/float32(len(p.cells))
 	for first := 0; first < channels; first += kernel.Chunk {
-		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.plan.Cells())
+		p.net.kernel.Pool(&p.sums, &p.most, activations[first:], p.cells)
 		for c, sum := range &p.sums {
 			mean, at := float32(sum)*perCell, first+c
 			p.pooled[at], p.pooled[channels+at], p.pooled[2*channels+at] = mean, float32(p.most[c])*step, mean*p.sizeWeight

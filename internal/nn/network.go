@@ -4,8 +4,18 @@ package nn
 
 import "hexane/internal/nn/kernel"
 
-// taps are the cells that a convolution reads: one and its six neighbours.
+// taps are the cells that a convolution reads: one and six around it.
 const taps = 7
+
+// stencil is what a convolution reads.
+type stencil int
+
+const (
+	planesAround stencil = iota // the inputs of a cell and its neighbours
+	neighbours                  // the layer before, at a cell and its neighbours
+	bridges                     // the layer before, at a cell and those a bridge away
+	stencils
+)
 
 // Pooling sums a channel up in three numbers: its mean over the board, its
 // maximum, and the mean weighted by the board's size.
@@ -21,10 +31,14 @@ type Network struct {
 	layers []layer
 	// hidden and value turn the last layer's pooled outputs into a win rate.
 	hidden, value *dense
+	// A move's advantage is this channel of the last layer, times the unit.
+	advantageChannel int
+	advantageUnit    float32
 }
 
-// layer is a convolution over a cell and its six neighbours.
+// layer is a convolution.
 type layer struct {
+	reads       stencil
 	inputs      int
 	filters     []kernel.Filter
 	scale, bias []float32

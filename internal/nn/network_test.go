@@ -15,8 +15,7 @@ import (
 	"hexane/internal/nn/kernel"
 )
 
-// sample returns the sample of a format version. Its weights are random, and it
-// is two chunks wide, which the built-in network is not.
+// sample returns the sample of a format version. Its weights are random.
 func sample(t testing.TB, version string) []byte {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + version + ".net")
@@ -29,7 +28,7 @@ func sample(t testing.TB, version string) []byte {
 // The references, written by train/reference.py, have the trainer's outputs in
 // floating point, so only the rounding of activations lies between the two.
 func TestAgreesWithTheTrainer(t *testing.T) {
-	for _, version := range []string{"v1", "v2"} {
+	for _, version := range []string{"v1", "v2", "v3"} {
 		t.Run(version, func(t *testing.T) { checkAgainstReference(t, version) })
 	}
 }
@@ -42,38 +41,45 @@ func checkAgainstReference(t *testing.T, version string) {
 	}
 	var cases []struct {
 		Game, Size string
-		Moves      []string
+		White      bool // to play
 		Winrate    float64
-		Logits     []float64 // by place
+		// These go by the sampler's cells. In Holds, x is a stone of the player to move.
+		Holds              string
+		Logits, Advantages []float64
 	}
 	if err := json.Unmarshal(data, &cases); err != nil || len(cases) == 0 {
 		t.Fatalf("%d cases: %v", len(cases), err)
 	}
 	for _, c := range cases {
-		shape := mustShape(t, c.Game, c.Size)
-		stones, toPlay := make([]board.Colour, shape.Cells()), board.Black
-		for _, name := range c.Moves {
-			move, err := shape.ParseMove(name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			stones[move], toPlay = toPlay, toPlay.Opponent()
+		shape, toPlay := mustShape(t, c.Game, c.Size), board.Black
+		if c.White {
+			toPlay = board.White
 		}
-		got, sampler := net.Evaluator(shape).Evaluate(stones, toPlay), NewSampler(shape, toPlay, false)
-		if math.Abs(float64(got.Winrate)-c.Winrate) > 0.01 || len(got.Choices) != shape.Cells()-len(c.Moves) {
+		stones, cells := make([]board.Colour, shape.Cells()), NewSampler(shape, toPlay).Cells()
+		for i, cell := range cells {
+			stones[cell] = map[byte]board.Colour{'x': toPlay, 'o': toPlay.Opponent()}[c.Holds[i]]
+		}
+		got := net.Evaluator(shape).Evaluate(stones, toPlay)
+		if math.Abs(float64(got.Winrate)-c.Winrate) > 0.01 || len(got.Choices) != strings.Count(c.Holds, ".") {
 			t.Errorf("%s: win rate %v with %d moves, want %v", shape, got.Winrate, len(got.Choices), c.Winrate)
 		}
 		for _, choice := range got.Choices {
-			// The engine's logits all carry the half step that rounds activations.
-			if want := c.Logits[sampler.Place(choice.Move)] + step/2; math.Abs(float64(choice.Logit)-want) > 0.1 {
-				t.Errorf("%s %s: logit %v, want %v", shape, shape.Name(choice.Move), choice.Logit, want)
+			// The engine's outputs all carry the half step that rounds activations.
+			i := slices.Index(cells, choice.Move)
+			logit := c.Logits[i] + step/2
+			advantage := logit * policyTemperature
+			if c.Advantages != nil {
+				advantage = c.Advantages[i] + step/2
+			}
+			if math.Abs(float64(choice.Logit)-logit) > 0.1 || math.Abs(float64(choice.Advantage)-advantage) > 0.02 {
+				t.Errorf("%s %s: got %v, want %v and %v", shape, shape.Name(choice.Move), choice, logit, advantage)
 			}
 		}
 	}
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	v1, v2 := sample(t, "v1"), sample(t, "v2")
+	v1, v2, v3 := sample(t, "v1"), sample(t, "v2"), sample(t, "v3")
 	body, body2 := v1[:len(v1)-crc32.Size], v2[:len(v2)-crc32.Size]
 	value := bytes.LastIndex(body2, []byte("value\x00\x00\x00"))
 	sealed := func(b []byte) []byte { return binary.LittleEndian.AppendUint32(slices.Clone(b), crc32.ChecksumIEEE(b)) }
@@ -91,7 +97,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		{v1[:10], "cut short"},
 		{v1[:len(v1)/2], "wrong checksum"},
 		{with(v2, 5000, 0x12345678), "wrong checksum"},
-		{with(v2, 4, 3), "format version 3"},
+		{with(v2, 4, 4), "format version 4"},
 		{sealed(with(body, 8, 33)), "unsupported size"},
 		{sealed(with(body, 12, math.MaxUint32)), "unsupported size"},
 		{sealed(with(body, 12, maxBlocks)), "out of range|fewer weights"},
@@ -102,6 +108,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		{sealed(with(body2, 12, 0)), "unsupported size: 0 channels"},
 		{sealed(with(body2, value+8, 61)), "unsupported size: 61 channels in a head"},
 		{sealed(body2[:len(body2)-4]), "fewer weights"},
+		{sealed(bytes.Replace(v3[:len(v3)-crc32.Size], []byte("bridges"), []byte("ladders"), 1)), `unknown kind of block "ladders"`},
 		{sealed(body2[:value]), "no value head"},
 		{sealed(bytes.Replace(body2, []byte("policy"), []byte("police"), 1)), "policy must be the first"},
 	} {

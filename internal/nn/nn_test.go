@@ -57,7 +57,7 @@ func TestKernelsAgree(t *testing.T) {
 		t.Skip("this CPU runs only the Go kernel")
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, file := range [][]byte{embedded, sample(t, "v2")} {
+	for _, file := range [][]byte{embedded, sample(t, "v2"), sample(t, "v3")} {
 		var nets []*Network
 		for _, k := range kernels {
 			nets = append(nets, onKernel(t, file, k))

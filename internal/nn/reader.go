@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -43,6 +44,9 @@ func (r *reader) number() (n uint32) {
 	r.read(&n)
 	return n
 }
+
+// name reads eight bytes of text, padded with zeros.
+func (r *reader) name() string { return string(bytes.TrimRight(r.take(8), "\x00")) }
 
 // size reads a positive multiple of unit. It returns 0 for any other number.
 func (r *reader) size(of string, unit, most int) int {

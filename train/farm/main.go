@@ -1,86 +1,155 @@
-// Command farm is hexane selfplay for a network that its parent process runs,
-// on a GPU for instance. It keeps --threads games under way, which may be
-// thousands, and sends out their positions in batches.
-//
-// A batch on stdout is four int32 (samples, rows, columns, cells) and the planes
-// as bytes, by sample, row and column. Its answer on stdin is, for each sample, a
-// float32 win rate and then a float32 policy logit for each place.
+//go:build unix
+
+// Command farm keeps the trainer's games: it plays the moves that the trainer
+// chooses, starts new games, and makes the network's inputs. train/farm.py is
+// the other side, and describes how the two talk.
 package main
 
 import (
-	"bufio"
-	"context"
-	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
 
 	"github.com/spf13/pflag"
 
+	"hexane/board"
 	"hexane/internal/nn"
-	"hexane/internal/selfplay"
 )
 
+// While the network judges one group of games, the other moves on.
+const groups = 2
+
+// note is what the two sides tell each other of one game.
+type note struct {
+	// The farm writes these.
+	whiteToPlay, sequel float32
+	// The trainer writes these: the cell to play, and the mover's win rate before and after.
+	cell, before, after float32
+}
+
+// table is a game and its places in the shared memory.
+type table struct {
+	game   *game
+	planes []uint8
+	note   *note
+}
+
 func main() {
-	var f selfplay.Flags
-	f.Register(pflag.CommandLine)
-	pflag.Uint32Var(&f.Job.Checksum, "network-id", 0, "a number for the network, so that a resume can refuse another")
+	seed := pflag.Uint64("seed", 1, "random seed")
+	threads := pflag.Int("threads", runtime.GOMAXPROCS(0), "threads that make inputs")
+	shared := pflag.String("shared", "", "file to share with the trainer")
 	pflag.Parse()
-	if err := run(&f); err != nil {
+	if err := run(*shared, pflag.Args(), *seed, *threads); err != nil {
 		fmt.Fprintln(os.Stderr, "farm:", err)
 		os.Exit(1)
 	}
 }
 
-func run(f *selfplay.Flags) (err error) {
-	if err := f.Check(); err != nil {
+func run(shared string, boards []string, seed uint64, threads int) error {
+	shapes, points, err := parseBoards(boards)
+	if err != nil {
 		return err
 	}
-	if f.Job.Threads < 1 {
-		return errors.New("--threads must be at least 1")
-	}
-	if f.Job.Earlier, err = selfplay.Load(f.From...); err != nil {
+	tables, err := layTables(shared, shapes, seed)
+	if err != nil {
 		return err
 	}
-	batcher := nn.NewBatcher()
-	f.Job.Backend = batcher
-	// Two batches are out at once, so that one travels while the other is worked on.
-	sent, ended := make(chan *nn.Batch), make(chan error, 3)
-	go func() { ended <- f.Job.Run(context.Background(), f.Out) }()
-	go func() { ended <- send(os.Stdout, batcher, sent) }()
-	go func() { ended <- receive(os.Stdin, sent) }()
-	return <-ended
-}
-
-// send returns only if the pipe fails.
-func send(to io.Writer, batcher *nn.Batcher, sent chan<- *nn.Batch) error {
-	var out []byte
-	for {
-		batch := batcher.Next()
-		out = out[:0]
-		for _, size := range []int{batch.Len(), batch.Rows, batch.Columns, batch.Cells} {
-			out = binary.LittleEndian.AppendUint32(out, uint32(size))
-		}
-		for i := range batch.Len() {
-			out = append(out, batch.Inputs(i)...)
-		}
-		if _, err := to.Write(out); err != nil {
+	if err := json.NewEncoder(os.Stdout).Encode(points); err != nil {
+		return err
+	}
+	workers := make([]samplers, max(threads, 1))
+	for i := range workers {
+		workers[i] = samplers{}
+	}
+	for group := []byte{0}; ; {
+		if _, err := os.Stdin.Read(group); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		sent <- batch
+		advance(tables[group[0]], workers)
+		if _, err := os.Stdout.Write(group); err != nil {
+			return err
+		}
 	}
 }
 
-// receive returns only if the pipe fails.
-func receive(from io.Reader, sent <-chan *nn.Batch) error {
-	in := bufio.NewReader(from)
-	for {
-		batch := <-sent
-		outputs := make([]float32, batch.Len()*(1+batch.Places()))
-		if err := binary.Read(in, binary.LittleEndian, outputs); err != nil {
-			return fmt.Errorf("no answer from the network: %w", err)
+// parseBoards reads arguments such as "hex 11 600". It returns each game's shape,
+// and for each argument where the network sees the cells with either colour to play.
+func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Point, err error) {
+	for _, text := range boards {
+		var game, size string
+		var count int
+		if _, err := fmt.Sscan(text, &game, &size, &count); err != nil {
+			return nil, nil, fmt.Errorf("board %q: want a game, a size and a count", text)
 		}
-		batch.Answer(outputs)
+		shape, err := board.ParseShape(game, size)
+		if err != nil {
+			return nil, nil, err
+		}
+		if columns, rows := shape.Grid(); !nn.Supports(shape) || min(columns, rows) < 3 {
+			return nil, nil, fmt.Errorf("the network cannot learn on %s", shape)
+		}
+		for range count {
+			shapes = append(shapes, shape)
+		}
+		points = append(points, [2][]board.Point{nn.NewSampler(shape, board.Black).Points(), nn.NewSampler(shape, board.White).Points()})
 	}
+	return shapes, points, nil
+}
+
+// layTables maps the shared file, which holds for each group all the planes and then all the notes.
+func layTables(path string, shapes []*board.Shape, seed uint64) (tables [groups][]table, err error) {
+	const noteSize = int(unsafe.Sizeof(note{}))
+	size := 0
+	for _, shape := range shapes {
+		size += groups * (shape.Cells()*nn.Planes + noteSize)
+	}
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return tables, err
+	}
+	defer file.Close()
+	if err := file.Truncate(int64(size)); err != nil {
+		return tables, err
+	}
+	memory, err := syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	if err != nil {
+		return tables, err
+	}
+	for group := range tables {
+		for i, shape := range shapes {
+			n := shape.Cells() * nn.Planes
+			tables[group] = append(tables[group], table{game: newGame(shape, seed, uint64(i*groups+group)), planes: memory[:n]})
+			memory = memory[n:]
+		}
+		for i := range shapes {
+			tables[group][i].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
+		}
+	}
+	return tables, nil
+}
+
+// advance moves every game of a group on by one position.
+func advance(tables []table, workers []samplers) {
+	var taken atomic.Int64
+	var all sync.WaitGroup
+	for _, own := range workers {
+		all.Go(func() {
+			// The largest boards come last, and are best not left to the end.
+			for i := len(tables) - int(taken.Add(1)); i >= 0; i = len(tables) - int(taken.Add(1)) {
+				t := &tables[i]
+				t.note.sequel = float32(t.game.advance(own, int(t.note.cell), float64(t.note.before), float64(t.note.after), t.planes))
+				t.note.whiteToPlay = float32(t.game.toPlay() - board.Black)
+			}
+		})
+	}
+	all.Wait()
 }

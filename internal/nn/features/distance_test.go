@@ -56,7 +56,7 @@ func TestTwoDistanceFollowsItsDefinition(t *testing.T) {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(6, 6))
-	e := NewEncoder(shape, board.Black, false, kernel.Best())
+	e := NewEncoder(shape, board.Black, kernel.Best())
 	for range 200 {
 		pos, stones := board.New(shape), make([]board.Colour, shape.Cells())
 		for _, cell := range random.Perm(shape.Cells())[:random.IntN(22)] {

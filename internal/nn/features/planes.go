@@ -51,9 +51,9 @@ type Encoder struct {
 }
 
 // NewEncoder returns an Encoder for one colour to play on a shape that has a
-// rhombus; turned shows the board after a half turn.
-func NewEncoder(shape *board.Shape, toPlay board.Colour, turned bool, k *kernel.Kernel) *Encoder {
-	v := newView(shape, toPlay, turned)
+// rhombus.
+func NewEncoder(shape *board.Shape, toPlay board.Colour, k *kernel.Kernel) *Encoder {
+	v := newView(shape, toPlay)
 	e := &Encoder{
 		View: v, toPlay: toPlay, kernel: k, groups: newGroups(v.Size()),
 		distances: newDistances(v.Size()), percolation: newPercolation(v),

@@ -41,25 +41,19 @@ type View struct {
 // Size returns the number of points, the ring included.
 func (v *View) Size() int { return (v.Columns + 2) * (v.Rows + 2) }
 
-// newView orients a shape for a player; turned adds a half turn.
-func newView(shape *board.Shape, toPlay board.Colour, turned bool) *View {
+// newView orients a shape for a player.
+func newView(shape *board.Shape, toPlay board.Colour) *View {
 	v := &View{}
 	v.Columns, v.Rows = shape.Grid()
 	edgeFlip := 0
 	if toPlay == board.White {
 		v.Columns, v.Rows, edgeFlip = v.Rows, v.Columns, left
 	}
-	if turned {
-		edgeFlip ^= bottom
-	}
 	stride := int32(v.Columns + 2)
 	v.Around = [6]int32{1, stride, stride - 1, -1, -stride, 1 - stride}
 	locate := func(p board.Point) int32 {
 		if toPlay == board.White {
 			p.X, p.Y = p.Y, p.X
-		}
-		if turned {
-			p.X, p.Y = v.Columns-1-p.X, v.Rows-1-p.Y
 		}
 		return int32(p.Y+1)*stride + int32(p.X+1)
 	}

@@ -27,9 +27,12 @@ func filterGo(weights []int8) Filter {
 }
 
 func convolveGo(c *Convolution, weights []triples) {
-	for _, cell := range c.Plan.cells {
+	for i, cell := range c.Plan.cells {
 		var totals [len(triples{}) * 3]int32
 		for t, tap := range c.Plan.taps {
+			if !c.Plan.reads(c.Plan.onBoard[i], t) {
+				continue
+			}
 			sums := sumTap((*[Chunk]uint8)(c.In[cell+tap:]), (*[Chunk]triples)(weights[t*Chunk:]))
 			for j, word := range &sums {
 				// The offset makes each field positive, so that none borrows from the next.

@@ -22,10 +22,9 @@ const (
 	mostCellsInTile = 6
 )
 
-// NewPlan takes the points that are cells, the offsets from a point to its
-// neighbours, and how many channels each point has in the buffers, of which the
-// first so many are inputs. A cell's neighbours must lie in the buffers, and those
-// that are not cells must hold zeros.
+// NewPlan takes the points that are cells, the offsets from a point to the six
+// that it reads, and how many channels each point has in the buffers, of which the
+// first so many are inputs. Points that are not cells are never read.
 func NewPlan(points []int32, around [reach - 1]int32, channels, inputs int) *Plan {
 	p, steps := &Plan{}, append([]int32{0}, around[:]...)
 	isCell := make([]bool, slices.Max(points)+slices.Max(steps)+1)
@@ -35,7 +34,7 @@ func NewPlan(points []int32, around [reach - 1]int32, channels, inputs int) *Pla
 	for _, point := range points {
 		var onBoard uint8
 		for i, step := range steps {
-			if isCell[point+step] {
+			if point+step >= 0 && isCell[point+step] {
 				onBoard |= 1 << i
 			}
 		}
@@ -78,11 +77,14 @@ func (p *Plan) tiles(sizes []int) [][]int32 {
 	return runs
 }
 
+// reads reports whether a cell's t-th chunk of inputs is on the board.
+func (p *Plan) reads(onBoard uint8, t int) bool { return onBoard>>(t*reach/len(p.taps))&1 != 0 }
+
 func (p *Plan) appendTaps(run []int32, onBoard uint8) []int32 {
 	count := len(run)
 	run = append(run, 0)
 	for t, tap := range p.taps {
-		if onBoard>>(t*reach/len(p.taps))&1 != 0 {
+		if p.reads(onBoard, t) {
 			run = append(run, tap, int32(t*Chunk*Chunk))
 			run[count]++
 		}
