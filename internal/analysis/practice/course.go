@@ -62,7 +62,7 @@ var templates = Lesson{Title: "Edge templates", Exercises: []Exercise{{
 		    . + + + +`),
 	Task: "On the third row a stone needs eight cells, a shape called the ziggurat. It holds two routes that share no cell: " +
 		"a step to c4, and a bridge to e4. Blue has blocked the first. Take the second.",
-	Moral:   "Your new stone has a bridge back to d3 and another to the bottom.",
+	Moral:   "From e4 there is a bridge back to d3 and another to the bottom. A step to d4, with its own bridge to the bottom, wins too.",
 	Answers: "d4 e4",
 	Line:    "e4",
 }, {
@@ -143,8 +143,8 @@ var ladders = Lesson{Title: "Ladders", Exercises: []Exercise{{
 		   O X O . O .
 		    . X . . . .
 		     O o . . . .`),
-	Task:    "This ladder has no escape, and pushing it loses. Place an escape first, on a cell where it also threatens to join e3.",
-	Moral:   "Blue could stop the ladder or the link to e3, but not both. An escape that makes a second threat costs no move.",
+	Task:    "This ladder has no escape, and pushing it loses. Place an escape first, on a cell where it also threatens to join d3.",
+	Moral:   "Blue could stop the ladder or the link to d3, but not both. An escape that makes a second threat costs no move.",
 	Answers: "d5",
 }}}
 
