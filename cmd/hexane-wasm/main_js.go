@@ -23,7 +23,7 @@ func main() {
 	memory.LimitProcess(bound)
 	deadline.Yield = newYield()
 	handler := web.Handler(web.Options{
-		Engine: game.Settings{Search: search.Options{Threads: 1, Memory: bound, Level: search.Medium}},
+		Engine: game.Settings{Search: search.Options{Threads: 1, Memory: bound, Level: search.Easy}},
 	})
 	js.Global().Call("engineReady", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		return serve(handler, args[0].String(), args[1].String(), args[2], args[3])

@@ -23,6 +23,9 @@ var shared struct {
 	skipped bool
 }
 
+// noNetwork has Chromium find no host, since the page needs none.
+const noNetwork = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
 var errNoBrowser = errors.New("no Chromium or Chrome on the PATH, and $CHROMIUM is not set")
 
 func TestMain(m *testing.M) {
@@ -75,10 +78,11 @@ func startBrowser() {
 	for _, name := range []string{
 		"disable-gpu", "disable-quic", "no-first-run", "no-default-browser-check", "disable-background-networking",
 		"disable-component-update", "disable-sync", "disable-extensions", "disable-dev-shm-usage", "force-prefers-reduced-motion",
+		"disable-ipc-flooding-protection", // or it ignores a test that changes the address faster than a person could
 	} {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	options = append(options, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")) // the page needs no network
+	options = append(options, chromedp.Flag("host-resolver-rules", noNetwork))
 	options = append(options, chromedp.Flag("disable-features", "BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium's sandbox refuses root

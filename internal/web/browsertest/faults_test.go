@@ -85,13 +85,7 @@ func TestEveryDiscardCanBeUndone(t *testing.T) {
 		"another game":   func() { p.choose("games", "atoll") },
 		"play from here": func() { p.click("#play-on") },
 		"delete":         func() { p.click("#cut") },
-		"a paste": func() {
-			eval[chromedp.Void](p, `{
-				const clipboardData = new DataTransfer();
-				clipboardData.setData('text/plain', 'a1 b2');
-				document.body.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true}));
-			}`)
-		},
+		"a paste":        func() { p.paste("a1 b2") },
 	} {
 		discard()
 		p.await("#discarded:not([hidden])")

@@ -32,6 +32,15 @@ func (p *tab) load(text string) {
 	p.use("#load-submit")
 }
 
+func (p *tab) paste(text string) {
+	p.Helper()
+	eval[chromedp.Void](p, `{
+		const clipboardData = new DataTransfer();
+		clipboardData.setData('text/plain', %q);
+		document.body.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true}));
+	}`, text)
+}
+
 func (p *tab) file(content string) string {
 	p.Helper()
 	path := filepath.Join(p.TempDir(), "game.sgf")
@@ -143,23 +152,6 @@ func TestAFileOfSeveralGames(t *testing.T) {
 		p.wantStones("c3", "")
 		p.wantInView("#board")
 	})
-}
-
-// What the browser has stored must open in every later release, like an address.
-func TestStoredWorkVersion1(t *testing.T) {
-	const work = `{"v":1,"hash":"#v=1&game=hex&size=5&swap=off&level=easy&you=first&mode=analyse&red=Ada&moves=ab:a1,note,c3,resign",
-		"tree":"hex 5 ab:a1,note,c3,resign","review":null,"notes":[
-		{"index":0,"properties":[{"name":"PB","values":["Ada"]},{"name":"XY","values":["1","2"]}],"joined":false,"forfeit":false},
-		{"index":1,"properties":[],"joined":true,"forfeit":false},
-		{"index":2,"properties":[{"name":"C","values":["alone"]}],"joined":false,"forfeit":false},
-		{"index":4,"properties":[],"joined":false,"forfeit":true}]}`
-	p := open(t, "")
-	eval[chromedp.Void](p, "localStorage['hexane-shelf'] = %q", `[7, {"v":1}, {"v":2}, `+work+`]`)
-	p.use("#load")
-	p.use("#shelf button")
-	if got, want := flat(p.download()), "AB[a1]PB[Ada]XY[1][2];C[alone];B[c3];W[forfeit])"; !strings.HasSuffix(got, want) {
-		t.Errorf("the download is %s, want it to end in %s", got, want)
-	}
 }
 
 func TestTheReadersWarningsAreShown(t *testing.T) {

@@ -25,7 +25,7 @@ func TestReviewAndTryAgain(t *testing.T) {
 		p.use("#review")
 		p.awaitText("#losing", "The game was lost by 5. a1?? (proven).")
 		p.settle()
-		reason := eval[string](p, "history.state.review.moves[4].reason.text")
+		reason := eval[string](p, "JSON.parse(localStorage['hexane-game-' + history.state.id]).review.moves[4].reason.text")
 		p.awaitText("#losing", strings.NewReplacer("Black", "Red", "White", "Blue").Replace(reason))
 		p.awaitText("#headline", "5. a1 is a blunder")
 		p.awaitText("#moves [data-verdict=blunder][aria-current]", "a1")

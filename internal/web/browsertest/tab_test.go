@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"slices"
@@ -10,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
 	"hexane/internal/game"
@@ -43,25 +47,61 @@ func openFor(t *testing.T, fragment string, maxTime time.Duration) *tab {
 	ctx, leave := context.WithCancel(browser(t))
 	p := &tab{T: t, ctx: ctx, address: "127.0.0.1:0", maxTime: maxTime, hand: mouse}
 	p.startServer()
-	p.do(chromedp.EmulateViewport(900, 720))
+	t.Cleanup(func() { p.stopServer() })
+	p.watch(leave)
+	// The port may be an earlier test's, with its storage and its page.
+	forget := storage.ClearDataForOriginParams{Origin: "http://" + p.address, StorageTypes: "local_storage"}
+	if _, err := chromedp.Call(ctx, storage.ClearDataForOrigin, forget); err != nil {
+		t.Fatal(err)
+	}
+	p.visit("", fragment)
+	return p
+}
 
+// visit loads a page afresh, even if only the fragment differs from the one shown.
+func (p *tab) visit(name, fragment string) {
+	p.Helper()
+	p.do(chromedp.Navigate(fmt.Sprintf("http://%s/%s?%d%s", p.address, name, time.Now().UnixNano(), fragment)))
+	p.settle()
+}
+
+// another opens a second tab on the same server.
+func (p *tab) another(fragment string) *tab {
+	p.Helper()
+	ctx, leave := chromedp.NewContext(p.ctx)
+	if err := chromedp.Do(ctx); err != nil {
+		p.Fatal(err)
+	}
+	q := &tab{T: p.T, ctx: ctx, address: p.address, hand: mouse}
+	q.watch(leave)
+	q.visit("", fragment)
+	return q
+}
+
+// raise brings the tab to the front, since one behind is given little time.
+func (p *tab) raise() {
+	p.Helper()
+	if _, err := chromedp.Call(p.ctx, page.BringToFront, cdp.Empty{}); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// watch reads the console until the test ends, and then calls leave.
+func (p *tab) watch(leave func()) {
+	p.do(chromedp.EmulateViewport(900, 720))
 	var watching sync.WaitGroup
-	messages := chromedp.Console(ctx)
+	messages := chromedp.Console(p.ctx)
 	watching.Go(func() {
 		for message, err := range messages {
 			if err != nil {
 				return
 			}
 			if message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy") {
-				t.Errorf("on the page: %s", message.Text)
+				p.Errorf("on the page: %s", message.Text)
 			}
 		}
 	})
-	t.Cleanup(func() { leave(); watching.Wait(); p.stopServer() })
-	// The query makes it a new page even if the port is the last one's.
-	p.do(chromedp.Navigate(fmt.Sprintf("http://%s/?%d%s", p.address, time.Now().UnixNano(), fragment)))
-	p.settle()
-	return p
+	p.Cleanup(func() { leave(); watching.Wait() })
 }
 
 func (p *tab) startServer() {
@@ -114,8 +154,18 @@ func (p *tab) awaitTrue(condition string) {
 		for (let i = 0; i < 50 && !(%[1]s); i++) await new Promise((wake) => setTimeout(wake, 10));
 		return Boolean(%[1]s);
 	})()`
-	for deadline := time.Now().Add(patience); !eval[bool](p, poll, condition); {
-		if time.Now().After(deadline) {
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	for {
+		// A page that gives way to the next ends the poll with an error.
+		met, err := chromedp.Run(ctx, chromedp.Evaluate[bool](fmt.Sprintf(poll, condition), chromedp.EvalAwaitPromise))
+		if met {
+			return
+		}
+		if _, thrown := errors.AsType[*chromedp.ExceptionError](err); thrown {
+			p.Fatal(err)
+		}
+		if ctx.Err() != nil {
 			p.Fatalf("still waiting for %s at %s; the page says %q, %q",
 				condition, eval[string](p, "location.hash"), p.text("#headline"), p.text("#notice-text"))
 		}

@@ -1,14 +1,18 @@
 // Stands in for fetch on a static site: the engine answers from a worker.
 
 let worker;
-let kept;
+let kept = false;
 // Each request under way, as the function that fails it.
 const underWay = new Set();
 
 function start() {
   worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
-  // The only message that is not about one request says that the engine is gone.
-  worker.onerror = worker.onmessage = () => {
+  // A message that is not about one request says how much of the engine has come, or that it is gone.
+  worker.onerror = worker.onmessage = ({ data }) => {
+    if (data?.downloaded) {
+      dispatchEvent(new CustomEvent('download', { detail: `Loading the engine: ${(data.downloaded / 1e6).toFixed(1)} MB so far` }));
+      return;
+    }
     worker?.terminate();
     worker = undefined;
     for (const fail of underWay) fail(new TypeError('the engine has stopped'));
@@ -57,7 +61,8 @@ export async function fetch(url, { method, body, signal }) {
         stream.close();
       } else if (data.status) {
         resolve(new Response(reply, data));
-        kept ??= keepOffline();
+        if (!kept) keepOffline();
+        kept = true;
       } else {
         stream.enqueue(data);
       }

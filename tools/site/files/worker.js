@@ -3,15 +3,25 @@
 import './wasm_exec.js';
 import { link } from './link.js';
 
+let downloaded = 0;
+
+const counter = () => new TransformStream({
+  transform(part, onward) {
+    downloaded += part.length;
+    postMessage({ downloaded });
+    onward.enqueue(part);
+  },
+});
+
 // The modules are gzipped here, since a plain file server would not do it.
 async function compile(name) {
   const response = await fetch(name);
   if (!response.ok) throw new TypeError(`${name}: the server answered ${response.status}`);
-  const unpacked = new Response(response.body.pipeThrough(new DecompressionStream('gzip')));
+  const unpacked = new Response(response.body.pipeThrough(counter()).pipeThrough(new DecompressionStream('gzip')));
   return WebAssembly.compile(await unpacked.arrayBuffer());
 }
 
-function refuse(method, url, bytes, send) {
+function refuse(_method, _url, _bytes, send) {
   const error = 'This browser cannot run the engine, which needs WebAssembly with SIMD.';
   send({ status: 501 });
   send(new TextEncoder().encode(JSON.stringify({ error })));
@@ -43,7 +53,7 @@ async function start() {
 
 const started = start();
 
-onmessage = async ({ data: { method, url, bytes }, ports: [port] }) => {
+self.onmessage = async ({ data: { method, url, bytes }, ports: [port] }) => {
   const cancel = (await started)(method, url, bytes, (part) => port.postMessage(part));
   port.onmessage = () => {
     port.close();

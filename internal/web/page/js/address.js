@@ -19,7 +19,7 @@ const onOff = (on) => (on ? 'on' : 'off');
 const looksLikeRecord = (mode, played, main) => mode !== 'play' && played === null && main.length > 1;
 
 // Commas, colons and plus signs are legal here, and read better unescaped.
-const escape = (value) => encodeURIComponent(value).replace(/%2C|%3A|%2B/g, decodeURIComponent);
+const escaped = (value) => encodeURIComponent(value).replace(/%2C|%3A|%2B/g, decodeURIComponent);
 
 export function write(state) {
   const { text, nodes } = tree.write(state.root);
@@ -43,13 +43,26 @@ export function write(state) {
     moves: text,
   };
   const given = Object.entries(fields).filter(([, value]) => value != null && value !== '');
-  return `#${given.map(([name, value]) => `${name}=${escape(value)}`).join('&')}`;
+  return `#${given.map(([name, value]) => `${name}=${escaped(value)}`).join('&')}`;
 }
 
-// read returns the state in an address, with the server's defaults for what it leaves out.
-// It also returns the tree's nodes in the order written.
-export function read(hash, { defaults, levels, ladder }) {
-  const fields = new URLSearchParams(hash.slice(1).replaceAll('+', '%2B'));
+const fieldsOf = (hash) => new URLSearchParams(hash.slice(1).replaceAll('+', '%2B'));
+
+// hashIn returns the part from "#" on, if a text is just an address of this page with a game in it.
+export function hashIn(text) {
+  const fields = text.trim().match(/^(?:[^\s#[(]*#)?((?:\w+=[^\s&]*&)*moves=\S*)$/)?.[1];
+  return fields && `#${fields}`;
+}
+
+// hasPlayers reports whether an address names the players that a game's root does, if that names any.
+export const hasPlayers = (hash, root) =>
+  Object.entries({ red: 'PB', blue: 'PW' }).every(([field, name]) => root.values(name).every((player) => player === fieldsOf(hash).get(field)));
+
+// read returns the state in an address. What that leaves out is as in the player's own settings. But moves
+// must mean the same to everyone, so their board and swap rule are the server's defaults.
+export function read(hash, { defaults: servers, levels, ladder }, own, usualMode = 'play') {
+  const fields = fieldsOf(hash);
+  const defaults = fields.get('moves') ? { ...servers, level: own.level } : own;
   if ((fields.get('v') ?? VERSION) !== VERSION) throw new SyntaxError('it was made by a newer hexane');
 
   const choice = (name, usual, allowed = CHOICES[name]) => {
@@ -66,14 +79,14 @@ export function read(hash, { defaults, levels, ladder }) {
 
   const nodes = tree.read(fields.get('moves') ?? '');
   const main = nodes[0].mainLine();
-  const game = fields.get('game')?.toLowerCase() ?? defaults.game;
-  const mode = choice('mode', 'play');
+  const game = fields.get('game')?.toLowerCase() ?? (fields.has('size') ? servers : defaults).game;
+  const mode = choice('mode', usualMode);
   const played = index('played', main);
   const node = nodes[index('at', nodes)] ?? main.at(-1);
   if (mode === 'play') node.promote();
   nodes[0].setValue('PB', fields.get('red'));
   nodes[0].setValue('PW', fields.get('blue'));
-  const state = {
+  return {
     game,
     size: fields.get('size') ?? (game === defaults.game ? defaults.size : ''),
     swap: choice('swap', onOff(defaults.swap)) === 'on',
@@ -88,5 +101,4 @@ export function read(hash, { defaults, levels, ladder }) {
     root: nodes[0],
     node,
   };
-  return { state, nodes };
 }

@@ -79,7 +79,7 @@ function showLines(candidates) {
   rows.forEach(({ button, parts }, rank) => {
     const line = candidates[rank];
     const proof = line && outcome(line);
-    const texts = line ? [stepName(line.move), proof || percent(line.winrate), line.visits ? count(line.visits) : '', line.pv.slice(1).join(' ')] : [];
+    const texts = line ? [stepName(line.move), proof || percent(line.winrate), line.visits ? count(line.visits) : '', line.pv.slice(1).map(stepName).join(' ')] : [];
     parts.forEach((part, i) => (part.textContent = texts[i] ?? ''));
     const label = line && `${texts[0]}, ${proof ? `proven ${proof}` : texts[1]}, ${line.visits} visits`;
     set(button, { disabled: !line, 'data-proof': proof, 'aria-label': label });

@@ -1,6 +1,7 @@
 // The server's JSON API (docs/api.md). Calls wait out a busy or absent server.
 
 import { notify } from './dom.js';
+import { reword } from './words.js';
 
 // Refusal is the server's word on a request that trying again will not mend.
 export class Refusal extends Error {}
@@ -14,6 +15,10 @@ const AWAY = local
   ? 'The engine could not be loaded, or has stopped. Your game is safe. Trying again…'
   : 'hexane is not answering. Your game is safe, and goes on when the server is back.';
 const BUSY = 'The engine is busy with other searches. Waiting for a turn…';
+
+const TOO_LARGE = { error: 'the request is too large for the server' };
+// TRANSIENT are the statuses with which a proxy says to try again.
+const TRANSIENT = [408, 429, 502, 504];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -30,12 +35,13 @@ export async function call(path, { body, signal, quiet, read = (response) => res
           announce('ready');
           return await read(response);
         }
-        if (response.status !== 503) {
-          const reply = await response.json().catch(() => ({}));
-          throw new Refusal(reply.error ?? `the server answered ${response.status}`);
-        }
+        // An answer that is not hexane's comes from a proxy, and only its limit on size will still hold later.
+        const { error } = response.status === 413 ? await response.json().catch(() => TOO_LARGE) : await response.json();
+        if (typeof error !== 'string' || TRANSIENT.includes(response.status)) trouble = AWAY;
+        else if (response.status !== 503) throw new Refusal(error);
       } catch (error) {
-        if (!(error instanceof TypeError)) throw error; // fetch reports a lost connection as a TypeError
+        // fetch reports a lost connection as a TypeError, and a reply that is not JSON gives a SyntaxError.
+        if (!(error instanceof TypeError || error.name === 'SyntaxError')) throw error;
         trouble = AWAY;
       }
       signal?.throwIfAborted();
@@ -57,7 +63,7 @@ export const post = (path, request, options) => call(path, { body: JSON.stringif
 export function report(error) {
   if (error.name === 'AbortError') return;
   if (!(error instanceof Refusal)) throw error;
-  notify(error.message);
+  notify(reword(error.message));
 }
 
 export const info = () => call('info');
@@ -96,4 +102,4 @@ export const analyze = (...args) => stream('analyze', ...args);
 
 export const importRecord = (body, query, signal) => call(`import?${new URLSearchParams(query)}`, { body, signal });
 
-export const sgf = (record) => post('sgf', record, { read: (response) => response.blob() });
+export const sgf = (record, signal) => post('sgf', record, { signal, read: (response) => response.blob() });

@@ -1,7 +1,7 @@
 // Draws a shape and its stones in an <svg>. css/board.css gives them their look.
 
 import { set, svg } from './dom.js';
-import { UNIT, along, band, footOn, hexagon, layOut, pairs, pointList, touching, towards } from './geometry.js';
+import { UNIT, along, band, footOn, guideCells, hexagon, layOut, pairs, pointList, rings, touching, towards } from './geometry.js';
 import { COLOURS } from './words.js';
 
 const lines = (segments) => segments.map((segment) => `M${pointList(segment)}`).join('');
@@ -10,17 +10,19 @@ export class Board {
   // cells maps a name to its place and its elements.
   cells = new Map();
 
-  // A picture is a board that only illustrates: it has no coordinates and no roles.
+  // A picture is a board that only illustrates: it has no roles.
   constructor(root, { picture = false } = {}) {
     this.root = root;
     this.picture = picture;
   }
 
-  draw(shape, turned = false) {
-    Object.assign(this, { shape, turned });
-    const layout = layOut(shape, turned, !this.picture);
+  // turn is in steps of 30° clockwise. coordinates and guides are as in preferences.js.
+  draw(shape, { turn = 0, coordinates = 'none', guides = 'none' } = {}) {
+    Object.assign(this, { shape, turn });
+    const layout = layOut(shape, turn, coordinates);
     const [outer, inner] = [hexagon(layout.flatTop, 1), hexagon(layout.flatTop, 0.86)];
     this.cells = new Map(layout.cells.map((cell) => [cell.name, { ...cell, ...this.#cell(cell, outer, inner) }]));
+    this.#guide(guides);
 
     const rows = [...Map.groupBy(this.cells.values(), (cell) => cell.row).values()];
     const bands = shape.borders.map((_, i) => band(layout, i));
@@ -28,9 +30,10 @@ export class Board {
     this.links = svg('path', { class: 'links' });
     this.wires = svg('g', { class: 'wires', 'aria-hidden': true });
     this.outsides = layout.outsides;
-    set(this.root, { viewBox: [x, y, width, height].join(' '), 'data-shape': `${shape.game} ${shape.size}` });
+    set(this.root, { viewBox: [x, y, width, height].join(' '), 'data-shape': `${shape.game} ${shape.size}`, 'data-turn': turn });
     this.root.replaceChildren(
       svg('g', { 'aria-hidden': true },
+        svg('path', { class: 'outline', d: bands.flatMap((parts) => parts.triangles).map((triangle) => `M${pointList(triangle)}Z`).join('') }),
         ...bands.map((parts, i) => this.#border(parts, i)),
         svg('path', { class: 'seams', d: lines(bands.flatMap((parts) => parts.seams)) }),
         ...layout.labels.map((label) => svg('text', { class: 'coordinate', x: label.x, y: label.y }, label.text))),
@@ -38,6 +41,13 @@ export class Board {
       this.links,
       this.wires,
     );
+  }
+
+  #guide(guides) {
+    if (guides === 'none') return;
+    const ringOf = rings([...this.cells.values()], this.shape.borders);
+    if (guides === 'rings') for (const [{ node }, ring] of ringOf) set(node, { 'data-shaded': ring % 2 === 1 });
+    else for (const { tint } of guideCells(ringOf, this.shape.upright)) tint.before(svg('circle', { class: 'guide', r: 0.09 * UNIT }));
   }
 
   #cell({ name, x, y }, outer, inner) {
@@ -95,7 +105,7 @@ export class Board {
     for (const [name, { node, tint, text }] of this.cells) {
       const mark = marks.get(name) ?? {};
       set(node, { 'data-mark': mark.kind, 'data-ghost': mark.ghost, 'data-zone': mark.zone, 'data-ring': mark.ring });
-      set(node, { 'data-label': mark.label, 'data-text': Boolean(mark.text) });
+      set(node, { 'data-label': mark.label, 'data-text': mark.text?.length || false });
       set(tint, { 'fill-opacity': mark.strength?.toFixed(2) });
       if (text.textContent !== (mark.text ?? '')) text.textContent = mark.text ?? '';
     }

@@ -2,8 +2,8 @@
 
 import * as api from './api.js';
 import { $, chip, html, onClick, set } from './dom.js';
-import { advise } from './status.js';
-import { gameLine, positionAt, save, state, subscribe, update, view } from './store.js';
+import { quote } from './status.js';
+import { gameLine, positionAt, redraw, saveNotes, state, subscribe, view, watch } from './store.js';
 import { layer } from './table.js';
 import { COLOURS } from './words.js';
 
@@ -37,22 +37,28 @@ function marks(node) {
   return new Map([...symbols, ...labels].map(([point, text]) => [cellName(point), { text: [...text].slice(0, 4).join(''), label: true }]));
 }
 
-subscribe(() => {
-  if (state.mode !== 'analyse') return;
-  showPlayers(view.signal).catch(api.report);
+// The field needs nothing from the server, so it is always the comment of the state's own node.
+watch(() => {
   const comment = state.node.values('C').join('\n');
   if ($('comment').value !== comment) $('comment').value = comment;
   set($('comment'), { placeholder: state.node.isMove ? `Comment on move ${state.node.number}` : 'Comment on this position' });
-  // On a phone the field is out of sight while the board is not.
-  if (comment && !view.tool && !view.position.winner) advise(comment);
+});
+
+// On a phone the field is out of sight while the board is not.
+const quoteComment = () => view.ready && !view.tool && !view.position.winner && quote($('comment').value);
+
+subscribe(() => {
+  if (state.mode !== 'analyse') return;
+  showPlayers(view.signal).catch(api.report);
+  quoteComment();
   layer('record', marks(state.node));
 });
 
 $('comment').addEventListener('input', ({ target }) => {
-  if (!view.ready) return; // it still shows another move's
   state.node.setValue('C', target.value);
-  $('moves').querySelector('[aria-current]')?.toggleAttribute('data-comment', target.value !== '');
-  save();
+  if (view.ready) $('moves').querySelector('[aria-current]')?.toggleAttribute('data-comment', target.value !== '');
+  quoteComment();
+  saveNotes();
 });
 $('comment').addEventListener('keydown', (event) => event.key === 'Escape' && event.target.blur());
 
@@ -71,5 +77,9 @@ $('details-form').addEventListener('submit', (event) => {
     if (value !== defaultValue.replaceAll('\n', '')) state.root.setValue(name, value.trim());
   }
   $('details-dialog').close();
-  update({}, 'replace');
+  redraw();
+  saveNotes();
 });
+
+// Back may show another game, which these fields are not about.
+addEventListener('popstate', () => $('details-dialog').close());

@@ -2,7 +2,7 @@
 
 import { $, chip, choices, onChoice, onClick, onKeys, set } from './dom.js';
 import { advise } from './status.js';
-import { gameLine, newGame, state, subscribe, update, view } from './store.js';
+import { gameLine, newGame, state, subscribe, update, view, watch } from './store.js';
 import { board, tools } from './table.js';
 import { COLOURS, other } from './words.js';
 
@@ -22,7 +22,7 @@ function apply() {
   if (turn !== before.to_play) parts.push(`pl:${turn[0]}`);
   // Set-up before any move is part of the game. Later it is a variation.
   const isGame = !from.number && gameLine().at(-1) === (earlier ?? from) && !from.children.some((child) => child !== earlier);
-  earlier?.remove();
+  if (parts.length || !earlier?.hasNotes()) earlier?.remove();
   sitting.node = parts.length ? from.add(parts.join('+')) : null;
   if (sitting.node && earlier) sitting.node.properties = earlier.properties;
   const node = sitting.node ?? from;
@@ -45,10 +45,15 @@ function show() {
   const legal = shape.cells.map((cell) => cell.name).filter((name) => !stones.has(name));
   board.present(shape, { ...position, legal, stone: brush }, brush !== 'erase');
   board.verb = brush === 'erase' ? 'Erase' : 'Place';
-  choices('brushes', [['black', chip('black'), 'Red'], ['white', chip('white'), 'Blue'], ['erase', 'Erase']], brush);
+  choices('brushes', [['black', chip('black'), COLOURS.black], ['white', chip('white'), COLOURS.white], ['erase', 'Erase']], brush);
   set($('edit-turn'), { 'aria-label': `${COLOURS[sitting.turn]} to move: change` }).replaceChildren(chip(sitting.turn), 'to move');
   advise(`Place or erase stones. ${COLOURS[sitting.turn]} moves next`, 'Editing');
 }
+
+// Another game, such as one of another size, starts another sitting.
+watch(() => {
+  if (sitting && sitting.from.path()[0] !== state.root) sitting = null;
+});
 
 subscribe(() => {
   const focused = $('stage').contains(document.activeElement) && !board.root.contains(document.activeElement);
@@ -75,9 +80,6 @@ onClick('edit-turn', () => {
   sitting.turn = other(sitting.turn);
   apply();
 });
-onClick('edit-clear', () => {
-  sitting = null;
-  newGame('Board cleared', { tool: 'edit' });
-});
+onClick('edit-clear', () => newGame('Board cleared', { tool: 'edit' }));
 onKeys(() => state.mode === 'analyse', { e: toggle });
 onKeys(() => view.tool === 'edit', { Escape: toggle });

@@ -4,14 +4,14 @@ import * as api from './api.js';
 import { $, onClick, set } from './dom.js';
 import { known, request, state, subscribe, view } from './store.js';
 import { board, layer } from './table.js';
-import { COLOURS, other } from './words.js';
+import { COLOURS, other, recolour } from './words.js';
 
 const OVERLAYS = ['connections', 'must-play', 'dead'];
 const shown = new Set();
 
 function mustPlayNote({ must_play: region }) {
   const [mover, opponent] = [view.position.to_play, other(view.position.to_play)].map((colour) => COLOURS[colour]);
-  if (!region) return `${opponent} has no threat that connections show, so ${mover} may play anywhere.`;
+  if (!region) return `Connections show no threat of ${opponent}’s, though a move can still lose.`;
   if (!region.length) return `No move stops all of ${opponent}’s threats.`;
   return `${mover} must play in the ${region.length === 1 ? 'yellow cell' : `${region.length} yellow cells`}, or ${opponent} wins.`;
 }
@@ -19,7 +19,7 @@ function mustPlayNote({ must_play: region }) {
 function deadNote({ dead, captured }) {
   const taken = captured.black.length + captured.white.length;
   if (!dead.length && !taken) return 'No cell is known to be dead.';
-  return [dead.length && 'Grey cells cannot matter.', taken && 'Red and blue cells are as good as taken.'].filter(Boolean).join(' ');
+  return [dead.length && 'Grey cells cannot matter.', taken && recolour('Red and blue cells are as good as taken.')].filter(Boolean).join(' ');
 }
 
 function draw(found) {

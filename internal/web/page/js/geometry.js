@@ -14,23 +14,27 @@ export const touching = (a, b) => Math.abs(distance(a, b) - UNIT) < UNIT / 10;
 export const pairs = (list) => list.flatMap((a, i) => list.slice(i + 1).map((b) => [a, b]));
 export const pointList = (points) => points.map((p) => `${p.x.toFixed(2)},${p.y.toFixed(2)}`).join(' ');
 
-// layOut places a shape, turned 30° clockwise if asked. That stands a rhombus
-// on end with Red's sides still above and below, which suits a phone.
-export function layOut(shape, turned, labelled) {
-  const [sin, cos] = turned ? [0.5, Math.sqrt(3) / 2] : [0, 1];
-  const place = ({ x, y }) => ({ x: UNIT * (x * cos - y * sin), y: UNIT * (x * sin + y * cos) });
-  const cells = shape.cells.map((cell) => ({
+// layOut places a shape, turned clockwise by some steps of 30°. sides is how many carry coordinates: none, two or four.
+export function layOut(shape, turn, sides = 'none') {
+  const scaled = ({ x, y }) => ({ x: UNIT * x, y: UNIT * y });
+  const level = shape.cells.map((cell) => ({
     name: cell.name,
     column: cell.name.charCodeAt(0),
     row: Number(cell.name.slice(1)),
-    ...place(cell),
+    ...scaled(cell),
   }));
-  const outsides = shape.borders.map((border) => border.outside.map(place));
-  const up = place(shape.upright ? { x: 0, y: -1 } : { x: -0.5, y: -Math.sqrt(3) / 2 });
-  const labels = labelled ? coordinates(cells, up, place({ x: -1, y: 0 }), shape.upright) : [];
-  const rim = shape.upright ? levelled(cells, 0.87) : (point) => point;
-  const shown = shape.upright ? labels.map(levelled(cells, 1.2)) : labels;
-  return { cells, outsides, rim, labels: shown, flatTop: shape.upright !== turned, box: bounds([...outsides.flat().map(rim), ...shown]) };
+  const turned = rotation(turn);
+  const outsides = shape.borders.map((border) => border.outside.map(scaled).map(turned));
+  const [back, straighten] = [rotation(-turn), levelled(level, 0.87)];
+  const rim = shape.upright ? (point) => turned(straighten(back(point))) : (point) => point;
+  const labels = (sides === 'none' ? [] : coordinates(level, shape.upright, sides === 'four')).map(turned);
+  const flatTop = shape.upright !== (turn % 2 === 1);
+  return { cells: level.map(turned), outsides, rim, labels, flatTop, box: bounds([...outsides.flat().map(rim), ...labels]) };
+}
+
+function rotation(turn) {
+  const [sin, cos] = [Math.sin, Math.cos].map((part) => part((turn * Math.PI) / 6));
+  return (point) => ({ ...point, x: point.x * cos - point.y * sin, y: point.x * sin + point.y * cos });
 }
 
 // levelled moves points that zigzag above or below the cells onto a straight line.
@@ -48,18 +52,45 @@ function bounds(points) {
 }
 
 // coordinates names each column beyond an end that is level with the others, and each row on its left.
-function coordinates(cells, up, left, upright) {
-  const beyond = (cell, step, times, text) => ({ x: cell.x + step.x * times, y: cell.y + step.y * times, text });
-  const labels = [];
-  for (const column of Map.groupBy(cells, (cell) => cell.column).values()) {
-    const [top] = column;
-    labels.push(top.row === 1 ? beyond(top, up, 1.36, top.name[0]) : beyond(column.at(-1), up, -1.36, top.name[0]));
+// With bothEnds it names them at the other end too, where there is room.
+function coordinates(cells, upright, bothEnds) {
+  const up = upright ? { x: 0, y: -1 } : { x: -0.5, y: -Math.sqrt(3) / 2 };
+  const beyond = (cell, step, units, text) => ({ x: cell.x + step.x * units * UNIT, y: cell.y + step.y * units * UNIT, text });
+  const columns = [...Map.groupBy(cells, (cell) => cell.column).values()].map((column) => {
+    const ends = [beyond(column[0], up, 1.36, column[0].name[0]), beyond(column.at(-1), up, -1.36, column[0].name[0])];
+    return column[0].row === 1 ? ends : ends.reverse();
+  });
+  const rows = [...Map.groupBy(cells, (cell) => cell.row).values()].map((row) => {
+    const [across, gap] = [row.toSorted((a, b) => a.column - b.column), upright ? 1.25 : 1.42];
+    return [beyond(across[0], { x: -1, y: 0 }, gap, row[0].row), beyond(across.at(-1), { x: 1, y: 0 }, gap, row[0].row)];
+  });
+  const clear = (label) => cells.every((cell) => distance(cell, label) > 1.1 * UNIT);
+  const labelsAt = (end) => [...columns, ...rows].map((ends) => ends[end]).filter(clear).map(upright ? levelled(cells, 1.2) : (label) => label);
+  const labels = labelsAt(0);
+  for (const label of bothEnds ? labelsAt(1) : []) if (labels.every((other) => distance(other, label) > 0.45 * UNIT)) labels.push(label);
+  return labels;
+}
+
+// rings numbers the cells by their distance from the borders, from 0.
+export function rings(cells, borders) {
+  const outer = new Set(borders.flatMap((border) => border.cells));
+  const ringOf = new Map(cells.filter((cell) => outer.has(cell.name)).map((cell) => [cell, 0]));
+  for (const [cell, ring] of ringOf) {
+    for (const next of cells) if (!ringOf.has(next) && touching(cell, next)) ringOf.set(next, ring + 1);
   }
-  for (const row of Map.groupBy(cells, (cell) => cell.row).values()) {
-    const first = row.reduce((a, b) => (b.column < a.column ? b : a));
-    labels.push(beyond(first, left, upright ? 1.25 : 1.42, first.row));
-  }
-  return labels.filter((label) => cells.every((cell) => distance(cell, label) > 1.1 * UNIT));
+  return ringOf;
+}
+
+// guideCells returns the cells to count from on a large board: the corners of the fourth ring, and the centre if it is a cell.
+export function guideCells(ringOf, upright) {
+  const cells = [...ringOf.keys()];
+  const inner = cells.filter((cell) => ringOf.get(cell) >= 3);
+  if (inner.length < 19) return [];
+  const centre = middle(cells);
+  const furthest = Math.max(...inner.map((cell) => distance(cell, centre)));
+  // Along a jagged side, every other cell would pass for a corner.
+  const isCorner = (cell) => (upright ? distance(cell, centre) > furthest - 1 : inner.filter((other) => touching(cell, other)).length <= 3);
+  return inner.filter((cell) => isCorner(cell) || same(cell, centre));
 }
 
 export function hexagon(flatTop, scale) {

@@ -52,11 +52,12 @@ export function drawGraph() {
     ...(here ? [svg('circle', { class: 'here', cx: here.x, cy: here.y, r: here.verdict in SIGNS ? 5.5 : 3.5 })] : []),
   );
   set($('graph'), {
+    'aria-label': `${COLOURS.black}’s winning chance, move by move`,
     'data-points': points.length,
     'aria-valuemax': line.length - 1,
     'aria-valuenow': state.node.depth,
     'aria-valuetext': `Move ${state.node.depth}`,
-    'aria-description': here && `Red ${percent(here.black)}`,
+    'aria-description': here && `${COLOURS.black} ${percent(here.black)}`,
   });
 }
 

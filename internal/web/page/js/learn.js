@@ -3,6 +3,8 @@
 import * as api from './api.js';
 import { Board } from './board.js';
 import { $, set, svg } from './dom.js';
+import { look } from './preferences.js';
+import { recolour } from './words.js';
 
 async function illustrate(figure) {
   const { game = 'hex', size = '', moves, shade } = figure.dataset;
@@ -15,15 +17,19 @@ async function illustrate(figure) {
 }
 
 async function build() {
-  const text = await (await fetch('learn.html')).text();
+  const response = await fetch('learn.html');
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const text = recolour(await response.text());
   $('learn').replaceChildren(...new DOMParser().parseFromString(text, 'text/html').body.children);
   await Promise.all([...$('learn').querySelectorAll('figure')].map(illustrate));
 }
 
-let built;
+// built is for the stones that builtFor names.
+let [built, builtFor] = [null, null];
 
 // showLessons resolves once the lessons are on the page.
 export function showLessons() {
+  if (builtFor !== look.stones) [built, builtFor] = [null, look.stones];
   built ??= build().catch(() => {
     built = null;
     $('learn').textContent = 'The lessons could not be loaded. Is hexane still running?';

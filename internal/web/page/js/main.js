@@ -13,10 +13,12 @@ import './editor.js';
 import './analysis.js';
 import './explain.js';
 import './records.js';
+import './look.js';
 
 import { report } from './api.js';
-import { notify, onClick } from './dom.js';
+import { $, notify, onClick } from './dom.js';
 import { start } from './store.js';
 
 onClick('notice-close', notify);
-start().catch(report);
+addEventListener('download', ({ detail }) => ($('loading-text').textContent = detail));
+start().catch(report).finally(() => $('loading').remove());

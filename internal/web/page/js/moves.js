@@ -2,7 +2,8 @@
 
 import * as api from './api.js';
 import { $, button, html, onClick, onKeys } from './dom.js';
-import { discard, gameLine, leftGameAt, positionAt, state, subscribe, update, view } from './store.js';
+import { look } from './preferences.js';
+import { gameLine, here, leftGameAt, positionAt, replaceGame, setAside, state, subscribe, update, view } from './store.js';
 import { board, layer, playOn } from './table.js';
 import { NOTE, write } from './tree.js';
 import { SIGNS, verdicts } from './verdicts.js';
@@ -88,7 +89,7 @@ subscribe(() => {
   for (const id of ['next', 'last']) $(id).disabled = !ahead().length;
   $('play-on').disabled = view.position.winner !== null;
   $('adopt').hidden = !left;
-  if (left) layer('tried', triedStones(left));
+  if (left && look.numbers === 'off') layer('tried', triedStones(left));
   listMoves().catch(api.report);
 });
 
@@ -124,13 +125,17 @@ onKeys(() => state.mode === 'analyse' && (state.node.parent?.children.length > 1
 onClick('cut', () => {
   if (!state.node.parent) return;
   const inGame = gameLine().includes(state.node);
-  discard('Moves deleted');
-  const node = state.node.remove();
-  update({ node, played: inGame ? node.depth : state.played });
+  const [cut, left] = [state.node, here()];
+  const changes = { node: cut.parent, played: inGame ? cut.parent.depth : state.played };
+  if (!cut.hasNotes()) setAside('Moves deleted');
+  cut.remove();
+  // Back must bring deleted notes back, so they stay with the game as it was.
+  if (cut.hasNotes()) replaceGame('Moves deleted', { ...changes, review: state.review, annotated: state.annotated }, left);
+  else update(changes);
 });
 
 onClick('adopt', () => {
-  discard('The variation is now the game');
+  setAside('The variation is now the game');
   update({ played: state.node.line().at(-1).promote().depth });
 });
 

@@ -2,8 +2,9 @@
 
 import * as api from './api.js';
 import { $, onClick, onKeys, set } from './dom.js';
+import { rememberSettings } from './preferences.js';
 import { advise, stall } from './status.js';
-import { info, newGame, positionAt, request, state, subscribe, update, view } from './store.js';
+import { info, newGame, ownSettings, positionAt, request, state, subscribe, update, view } from './store.js';
 import { againstEngine, board, enginesTurn, handicapLeft, layer, play, swapRule, yourColour, yourTurn } from './table.js';
 import { levelName, stepName } from './words.js';
 
@@ -36,7 +37,8 @@ async function lastChoice(signal) {
 
 async function undo() {
   const node = await lastChoice(view.signal);
-  if (node) update({ node: node.remove() });
+  // A move with notes stays, as a variation.
+  if (node) update({ node: node.hasNotes() ? node.parent : node.remove() });
 }
 
 async function hint() {
@@ -77,8 +79,12 @@ subscribe(() => {
 });
 
 const actions = { u: () => undo().catch(api.report), h: () => hint().catch(api.report) };
-onClick('new-game', () => newGame('New game'));
-onClick('next-level', () => newGame(`New game: ${levelName($('next-level').value)}`, { level: $('next-level').value }));
+onClick('new-game', () => newGame('New game', state.borrowed ? ownSettings() : {}));
+onClick('next-level', () => {
+  const level = $('next-level').value;
+  rememberSettings({ level }, info);
+  newGame(`New game: ${levelName(level)}`, { level });
+});
 onClick('undo', actions.u);
 onClick('hint', actions.h);
 onKeys(() => state.mode === 'play', actions);

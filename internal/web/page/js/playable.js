@@ -4,6 +4,7 @@
 import { Board } from './board.js';
 import { html, set } from './dom.js';
 import { UNIT, centreCell, layOut, neighbourTowards } from './geometry.js';
+import { look } from './preferences.js';
 import { about } from './words.js';
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -18,16 +19,20 @@ export class PlayableBoard extends Board {
   // pressed is where the pointer last went down.
   #pressed;
   #shown;
+  #style;
+  // turnable is false where a text speaks of the board's top and bottom.
+  turnable = true;
   // verb, if set, says what choosing a cell does when it is not a move. Any cell can then be aimed at.
   verb = null;
   #confirm = html('button', { type: 'button', class: 'primary confirm', hidden: true });
 
   // onPlace gets the name of any cell that is chosen, legal or not. The board may be
-  // as wide as root's parent, which must be positioned, and as high as root's max-height.
-  constructor(root, onPlace) {
+  // as wide as root's parent, and as high as root's max-height.
+  // The button that confirms an aim goes in beside, where it covers no cell.
+  constructor(root, beside, onPlace) {
     super(root);
     this.onPlace = onPlace;
-    root.after(this.#confirm);
+    beside.append(this.#confirm);
     this.#confirm.addEventListener('click', () => this.#place(this.#aimed));
     root.addEventListener('pointerdown', (event) => (this.#pressed = event));
     root.addEventListener('click', (event) => this.#click(event));
@@ -38,7 +43,7 @@ export class PlayableBoard extends Board {
       document.activeElement?.blur();
     });
     addEventListener('resize', () => {
-      if (!this.#shown || !root.parentNode.clientWidth || this.#turnsBetter(this.shape) === this.turned) return;
+      if (!this.#shown || !root.parentNode.clientWidth || this.#turnFor(this.shape) === this.turn) return;
       const { marks, connections } = this;
       this.present(...this.#shown);
       this.annotate(marks);
@@ -50,10 +55,11 @@ export class PlayableBoard extends Board {
   present(shape, position, playable) {
     this.#shown = [shape, position, playable];
     this.#aim();
-    const turned = this.#turnsBetter(shape);
-    if (shape !== this.shape || turned !== this.turned) {
+    const style = { turn: this.#turnFor(shape), coordinates: look.coordinates, guides: look.guides };
+    if (shape !== this.shape || JSON.stringify(style) !== this.#style) {
+      this.#style = JSON.stringify(style);
       const focused = this.root.contains(document.activeElement);
-      this.draw(shape, turned);
+      this.draw(shape, style);
       set(this.root, { 'aria-label': `${about(shape.game).title} board, size ${shape.size}` });
       this.#moveCursor(centreCell([...this.cells.values()]), focused);
     }
@@ -64,11 +70,13 @@ export class PlayableBoard extends Board {
     this.#cursor?.node.focus();
   }
 
-  // turnsBetter reports whether standing the board on end gives clearly larger cells.
-  #turnsBetter(shape) {
+  // turnFor returns the player's turn. Failing that, it stands the board on end, with Red's sides
+  // still above and below, if that gives clearly larger cells, as on a phone.
+  #turnFor(shape) {
+    if (this.turnable && shape.game in look.turns) return look.turns[shape.game];
     const [width, height] = [this.root.parentNode.clientWidth, parseFloat(getComputedStyle(this.root).maxHeight)];
     const scale = ({ box }) => Math.min(width / box.width, height / box.height);
-    return !shape.upright && scale(layOut(shape, true)) > 1.15 * scale(layOut(shape, false));
+    return Number(!shape.upright && scale(layOut(shape, 1)) > 1.15 * scale(layOut(shape, 0)));
   }
 
   #moveCursor(cell, focus) {
@@ -85,8 +93,7 @@ export class PlayableBoard extends Board {
     this.#confirm.hidden = !cell;
     if (!cell) return;
     set(cell.node, { 'data-aimed': true });
-    const { y, height } = this.root.viewBox.baseVal;
-    set(this.#confirm, { 'data-above': cell.y > y + height / 2 }).textContent = `${this.verb ?? 'Play'} ${cell.name}`;
+    this.#confirm.textContent = `${this.verb ?? 'Play'} ${cell.name}`;
   }
 
   #place(cell) {
@@ -111,7 +118,10 @@ export class PlayableBoard extends Board {
   #key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in ARROWS) {
-      this.#moveCursor(neighbourTowards([...this.cells.values()], this.#cursor, ...ARROWS[event.key]), true);
+      // The arrows follow the screen, to the nearest quarter of a turn.
+      let [columns, rows] = ARROWS[event.key];
+      for (let quarters = Math.round(this.turn / 3); quarters > 0; quarters--) [columns, rows] = [rows, -columns];
+      this.#moveCursor(neighbourTowards([...this.cells.values()], this.#cursor, columns, rows), true);
     } else if (event.key === 'Enter' || event.key === ' ') {
       this.#place(this.#cursor);
     } else {

@@ -1,10 +1,11 @@
 // Loading a game from a link, text or file, and saving it as SGF. The server reads and writes the formats.
 
+import { hashIn } from './address.js';
 import * as api from './api.js';
 import { $, button, html, isTyping, notify, onClick, set } from './dom.js';
 import { fromRecord, toLine } from './lines.js';
 import { listShelf } from './shelf.js';
-import { discard, gameLine, info, request, state, update } from './store.js';
+import { check, gameLine, info, readAddress, replaceGame, request, state } from './store.js';
 import { revealBoard } from './table.js';
 import { about, plural, reword, sizeName } from './words.js';
 
@@ -19,7 +20,7 @@ async function attempt(name, load) {
     await load(signal);
   } catch (error) {
     if (signal.aborted) return;
-    if (!(error instanceof api.Refusal)) throw error;
+    if (!(error instanceof api.Refusal || error instanceof SyntaxError)) throw error;
     const message = `Cannot load ${name}: ${reword(error.message)}.`;
     const place = document.querySelector('dialog[open] .error');
     if (place) place.textContent = message;
@@ -32,15 +33,26 @@ function closeDialogs() {
   revealBoard();
 }
 
+function study(loaded) {
+  replaceGame('Game replaced', { ...loaded, mode: 'analyse', record: true, borrowed: true, handicap: 0 });
+  closeDialogs();
+}
+
+// openAddress reads this page's own address itself, since a record cannot say which variation is shown.
+async function openAddress(hash, signal) {
+  const linked = readAddress(hash, 'analyse');
+  await check(linked, signal);
+  const { game, size, swap, root, node, played } = linked;
+  study({ game, size, swap, root, node, played });
+}
+
 async function open({ bytes, query }, index, signal) {
   const record = await api.importRecord(bytes, { ...query, index }, signal);
   signal.throwIfAborted();
   const { game, size, size_assumed: assumed, warnings = [] } = record;
   const loaded = fromRecord(record);
-  const swap = state.swap || loaded.root.mainLine().some((node) => node.step.includes('swap'));
-  discard('Game replaced');
-  update({ mode: 'analyse', game, size, swap, record: true, review: null, ...loaded });
-  closeDialogs();
+  // Only the record can say that it was played under the swap rule.
+  study({ game, size, swap: loaded.root.mainLine().some((node) => node.step.includes('swap')), ...loaded });
   notify([...(assumed ? [`The list gives no size, so size ${size} is assumed.`] : []), ...warnings.map((text) => `Note: ${text}.`)].join(' '));
 }
 
@@ -70,6 +82,8 @@ function load(source) {
   attempt(name, async (signal) => {
     if (source.size > info.max_file_bytes) throw new api.Refusal(`it is over the limit of ${info.max_file_bytes / 1024} KiB`);
     const bytes = await source.arrayBuffer().catch(() => Promise.reject(new api.Refusal('it is not a file that can be read')));
+    const hash = hashIn(new TextDecoder().decode(bytes));
+    if (hash) return openAddress(hash, signal);
     const list = async (query) => ({ query, ...(await api.call(`games?${new URLSearchParams(query)}`, { body: bytes, signal })) });
     // A plain list of moves goes on the board in use, or else on one that it fits.
     let found = await list({ game: state.game, size: state.size });

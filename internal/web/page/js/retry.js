@@ -71,7 +71,7 @@ const leave = () => update({ node: task.node }, 'replace');
 
 onClick('retry-again', () => {
   // An attempt that is taken back does not stay in the record.
-  if (state.node === task.added && !state.node.properties.length) state.node.remove();
+  if (state.node === task.added && !state.node.hasNotes()) state.node.remove();
   update({ node: task.node.parent, tool: 'retry' }, 'replace');
 });
 onClick('retry-show', () => {

@@ -5,7 +5,7 @@ import { $, button, html, onClick, onKeys, set } from './dom.js';
 import { go } from './moves.js';
 import { retry } from './retry.js';
 import { advise } from './status.js';
-import { gameLine, known, leftGameAt, request, state, subscribe, update, view } from './store.js';
+import { gameLine, known, leftGameAt, redraw, request, state, subscribe, update, view } from './store.js';
 import { layer, revealBoard } from './table.js';
 import { noteProof, noteResult } from './values.js';
 import { SIGNS, VERDICTS, currentReview, explanation, gameKey, reviewing, underSwapRule, verdicts } from './verdicts.js';
@@ -15,9 +15,6 @@ import { COLOURS, other, percent, stepName } from './words.js';
 const MOST_MISTAKES = 6;
 
 const title = ({ number, played }) => `${number}. ${stepName(played)}`;
-
-// refresh has every view show that a review has ended, and leaves any tool in hand.
-const refresh = (changes = {}) => update({ tool: view.tool, ...changes }, 'replace');
 
 async function review() {
   // On a board with no game, the line shown becomes one.
@@ -40,7 +37,7 @@ async function review() {
     if (reviewing.running === mine) {
       reviewing.running = null;
       if (found) finish({ ...found, key: mine.key });
-      else refresh();
+      else redraw();
     }
   }
 }
@@ -50,7 +47,7 @@ function finish(found) {
   const game = gameLine();
   const losing = game.find((node) => node.number === found.losing_move?.number);
   const waiting = state.mode === 'analyse' && !view.tool && state.node === game.at(-1) && document.activeElement !== $('comment');
-  refresh({ review: found, node: waiting && losing ? losing : state.node });
+  redraw({ review: found, node: waiting && losing ? losing : state.node });
 }
 
 // shareProofs tells live analysis what the review proved. Under the swap rule its first values are of another game.
@@ -64,7 +61,7 @@ function shareProofs(judged) {
 
 function swapSentence({ swap, swap_rule: rule, moves: [first] }) {
   const verdict = swap.verdict === 'close' ? 'a close call' : swap.verdict;
-  return `${swap.swapped ? 'Swapping' : 'Not swapping'} ${first.played} (worth ${percent(swap.winrate)}) was ${verdict}${rule ? '' : ', if the swap rule applied'}.`;
+  return `${swap.swapped ? 'Swapping' : 'Not swapping'} ${stepName(first.played)} (worth ${percent(swap.winrate)}) was ${verdict}${rule ? '' : ', if the swap rule applied'}.`;
 }
 
 function findings(found, nodes) {
@@ -110,7 +107,7 @@ function showVerdict(move) {
   ]));
 }
 
-// drawn is the review and the tree that the findings were made for. They are kept, and so is the focus among them.
+// drawn is the review, the tree and the colours that the findings were made for. They are kept, and so is the focus among them.
 let drawn = [];
 
 subscribe(() => {
@@ -129,8 +126,8 @@ subscribe(() => {
   set($('review-start'), { hidden: Boolean(found || running), disabled: !end.number });
   $('review-card').hidden = !found && !running;
   $('review-running').hidden = !running;
-  if (drawn[0] !== found || drawn[1] !== state.root) $('findings').replaceChildren(...(found ? findings(found, [...judged.keys()]) : []));
-  drawn = [found, state.root];
+  if (drawn[0] !== found || drawn[1] !== state.root || drawn[2] !== COLOURS.black) $('findings').replaceChildren(...(found ? findings(found, [...judged.keys()]) : []));
+  drawn = [found, state.root, COLOURS.black];
   shareProofs(judged);
   showVerdict(here);
 });

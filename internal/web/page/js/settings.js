@@ -3,14 +3,17 @@
 import { HANDICAPS } from './address.js';
 import * as api from './api.js';
 import { $, chip, choices, onChoice, onClick } from './dom.js';
-import { info, newGame, state, subscribe, update, view } from './store.js';
-import { about, capital, reword, sizeName } from './words.js';
+import { rememberSettings } from './preferences.js';
+import { info, newGame, redraw, state, subscribe, update, view } from './store.js';
+import { COLOURS, about, capital, recolour, reword, sizeName } from './words.js';
 
 async function startOn(game, size) {
   try {
     const shape = await api.shape(game, size);
     const board = `${about(game).title} ${sizeName(shape.size)}`;
-    if (game !== state.game || shape.size !== state.size) newGame(`New game of ${board}`, { game, size: shape.size });
+    const chosen = { game, size: shape.size };
+    rememberSettings(chosen, info);
+    if (game !== state.game || shape.size !== state.size) newGame(`New game of ${board}`, { ...chosen, tool: view.tool === 'edit' ? 'edit' : null });
   } catch (error) {
     if (!(error instanceof api.Refusal)) throw error;
     $('size-error').textContent = `${reword(error.message)}.`;
@@ -23,13 +26,21 @@ function seat(you) {
   else update({ you });
 }
 
+// againstEngine gives hexane a side of a game between two players. Handicap stones stay with the person.
+function againstEngine() {
+  const stone = state.handicap > 0 && !state.record && state.root.children[0]?.step.match(/^a([bw]):/)?.[1];
+  if (view.position.winner || state.record) newGame('New game', { you: 'first' });
+  else if (stone) update({ you: stone === 'b' ? 'first' : 'second' });
+  else update({ you: view.position.player, handicap: state.played ? 0 : state.handicap });
+}
+
 subscribe(() => {
   const { sizes, onlyThese, rules, title } = about(state.game);
   const { contract } = view.shape;
   const alone = state.you === 'both';
   const seats = contract
     ? [['first', 'First player'], ['second', 'Second player']]
-    : [['first', chip('black'), 'Red, first'], ['second', chip('white'), 'Blue, second']];
+    : [['first', chip('black'), `${COLOURS.black}, first`], ['second', chip('white'), `${COLOURS.white}, second`]];
 
   choices('games', info.games.map((game) => [game, about(game).title]), state.game);
   choices('sizes', sizes.map((size) => [size, sizeName(size)]), state.size);
@@ -45,8 +56,9 @@ subscribe(() => {
   $('handicap-setting').hidden = alone || contract;
   $('swap-setting').hidden = contract || (state.mode === 'play' && !alone && state.handicap > 0);
   $('swap-rule').checked = state.swap;
+  $('swap-meaning').textContent = recolour('Blue may take over Red’s first move');
   $('rules-title').textContent = `${title} in brief`;
-  $('rules').textContent = rules;
+  $('rules').textContent = recolour(rules);
 });
 
 onChoice('games', (game) => startOn(game));
@@ -54,10 +66,20 @@ onChoice('sizes', (size) => startOn(state.game, size));
 onChoice('size', (text) => text.trim() && startOn(state.game, text.replace(/\s/g, '').replace(/[×*]/, 'x')));
 onClick('size', () => $('size').select());
 onChoice('opponents', (who) => {
-  if (who === 'person') update({ you: 'both', handicap: 0 }, 'replace');
-  else seat(view.position.winner ? 'first' : view.position.player);
+  if (who === 'person') update({ you: 'both' }, 'replace');
+  else againstEngine();
 });
-for (const id of ['ladder', 'levels']) onChoice(id, (level) => update({ level }, 'replace'));
+for (const id of ['ladder', 'levels']) {
+  onChoice(id, (level) => {
+    rememberSettings({ level }, info);
+    redraw({ level });
+  });
+}
 onChoice('seats', seat);
 onChoice('handicaps', (stones) => newGame('New game with another handicap', { handicap: Number(stones) }));
-onChoice('swap-rule', () => update({ swap: $('swap-rule').checked }, 'replace'));
+onChoice('swap-rule', () => {
+  const swap = $('swap-rule').checked;
+  // On a record under study, the switch only says how that game was played.
+  if (state.mode === 'play' || !state.borrowed) rememberSettings({ swap }, info);
+  redraw({ swap });
+});

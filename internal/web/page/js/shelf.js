@@ -1,69 +1,76 @@
-// Games that were set aside. Whatever discards one can be undone at once, or later from the list in "Load a game".
+// The way back to a game that was set aside: Undo at once, or later the list in "Load a game".
 
 import { $, button, html, isTyping, onClick } from './dom.js';
-import { discard, info, reopen } from './store.js';
-import { about, plural, sizeName } from './words.js';
+import * as library from './library.js';
+import { isInHand, readAddress, reopen } from './store.js';
+import { about, plural, sizeName, stepName } from './words.js';
 import * as work from './work.js';
 
-const MOST_KEPT = 10;
 const OFFER_MS = 12_000;
 
-// unstored is the shelf while storage refuses it.
-let unstored = null;
-// offered is the work that Undo brings back.
+// offered is the place that Undo returns to, for just as long as the offer shows.
 let offered = null;
 let timer;
 
-const shelf = () => unstored ?? [work.fetchStored('localStorage', 'shelf')].flat().filter(work.isWork);
-
-function keep(lost) {
-  const kept = [lost, ...shelf().filter((other) => !work.isSame(other, lost))].slice(0, MOST_KEPT);
-  let count = kept.length;
-  while (count > 0 && !work.store('localStorage', 'shelf', kept.slice(0, count))) count--;
-  unstored = count < kept.length ? kept : null;
-}
-
-function offer(text, verb = 'Undo') {
+function withdraw() {
   clearTimeout(timer);
-  $('discarded').hidden = !text;
-  $('discarded-text').textContent = text ?? '';
-  $('restore').textContent = verb;
-  if (text) timer = setTimeout(() => $('discarded').matches(':hover, :focus-within') || offer(), OFFER_MS);
-}
-
-function bringBack(stored) {
-  discard();
-  offer();
   offered = null;
-  reopen(stored);
+  $('discarded').hidden = true;
 }
 
-addEventListener('discard', ({ detail: { why, lost, verb } }) => {
-  if (work.isEmpty(lost)) return;
-  keep(lost);
-  if (!why) return;
-  offered = lost;
-  offer(why, verb);
+function bringBack(place) {
+  withdraw();
+  reopen(place);
+}
+
+addEventListener('discard', ({ detail: { why, place, verb } }) => {
+  withdraw();
+  offered = place;
+  $('discarded').hidden = false;
+  $('discarded-text').textContent = why;
+  $('restore').textContent = verb;
+  const expire = () => {
+    if ($('discarded').matches(':hover, :focus-within')) timer = setTimeout(expire, 1000);
+    else withdraw();
+  };
+  timer = setTimeout(expire, OFFER_MS);
 });
 
 function describe(stored) {
-  const { game, size, root, played } = work.unpack(stored.hash, [stored], info);
+  const { game, size, root, played } = readAddress(stored.hash);
   const main = root.mainLine();
   const names = ['PB', 'PW'].flatMap((name) => root.values(name)).join(' – ');
-  const opening = main.filter((node) => node.isMove).slice(0, 5).map((node) => node.step).join(' ');
-  return [`${about(game).title} ${sizeName(size)}, ${plural(main.at(played || -1).number, 'move')}`, names || opening];
+  const opening = main.filter((node) => node.isMove).slice(0, 5).map((node) => stepName(node.step)).join(' ');
+  const comments = stored.notes.filter(({ properties }) => properties.some(({ name }) => name === 'C')).length;
+  const counts = [plural(main.at(played || -1).number, 'move'), ...(comments ? [plural(comments, 'comment')] : [])];
+  const saved = new Date(stored.saved).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+  return [`${about(game).title} ${sizeName(size)}, ${counts.join(', ')}`, [names || opening, saved].filter(Boolean).join(' · ')];
+}
+
+// row is for games with the same moves and notes. Removing them can be undone while the list shows.
+function row(twins, onChosen) {
+  const [title, more] = describe(twins[0]);
+  const open = button({ class: 'open' }, () => {
+    bringBack(twins[0]);
+    onChosen();
+  }, html('strong', {}, title), html('small', {}, more));
+  const remove = button({ class: 'small remove' }, () => {
+    open.disabled = !open.disabled;
+    remove.textContent = open.disabled ? 'Undo' : 'Remove';
+    for (const { id, ...game } of twins) {
+      if (open.disabled) library.remove(id);
+      else library.recover(id, game);
+    }
+  }, 'Remove');
+  return html('li', {}, open, remove);
 }
 
 // listShelf fills the list, and calls back when one of its games is chosen.
 export function listShelf(onChosen) {
-  const rows = shelf().flatMap((stored) => {
+  const others = library.list().filter((game) => !isInHand(game));
+  const rows = [...Map.groupBy(others, work.content).values()].flatMap((twins) => {
     try {
-      const [title, more] = describe(stored);
-      const choose = () => {
-        bringBack(stored);
-        onChosen();
-      };
-      return html('li', {}, button({}, choose, html('strong', {}, title), html('small', {}, more)));
+      return row(twins, onChosen);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       return []; // another release of hexane stored it
@@ -74,8 +81,11 @@ export function listShelf(onChosen) {
 }
 
 onClick('restore', () => offered && bringBack(offered));
-onClick('discarded-close', offer);
-addEventListener('pointerdown', ({ target }) => $('discarded').contains(target) || offer());
+onClick('discarded-close', withdraw);
+// Going on with the new game ends the offer.
+addEventListener('click', ({ target }) => $('discarded').contains(target) || withdraw(), { capture: true });
+addEventListener('input', withdraw, { capture: true });
+addEventListener('popstate', withdraw);
 addEventListener('keydown', (event) => {
   if ((event.ctrlKey || event.metaKey) && event.key === 'z' && offered && !isTyping(event)) bringBack(offered);
 });

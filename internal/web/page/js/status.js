@@ -3,18 +3,19 @@
 import { $, announce, set } from './dom.js';
 import { leftGameAt, state, subscribe, view } from './store.js';
 import { againstEngine, enginesTurn, handicapLeft, nextStone, swapRule, yourColour, yourTurn } from './table.js';
-import { COLOURS, SEATS, about, capital, other, otherSeat, plural, stepName } from './words.js';
+import { COLOURS, SEATS, aimOf, capital, other, otherSeat, plural, stepName } from './words.js';
 
 export const canSwap = () => swapRule() && view.position.swap !== null;
 
 // headline is what the page says while the server answers.
 let headline = 'Loading';
 let away = false;
+let [usualDetail, quoted] = ['', ''];
 
 function ending(position) {
   const { winner, chain } = position;
   const [won, lost] = [COLOURS[winner], COLOURS[other(winner)]];
-  let detail = `${won} has ${about(state.game).aims[winner].replace('join', 'joined')}`;
+  let detail = `${won} has ${aimOf(state.game, winner).replace('join', 'joined')}`;
   if (!chain.length) detail = `${lost} resigned`;
   else if (!position[winner].includes(chain[0])) detail = `${lost} made ${won}’s shape without making ${lost}’s own`;
   if (!againstEngine()) return [`${won} wins`, detail];
@@ -28,12 +29,12 @@ function lastDeed(position) {
   const seat = otherSeat(position.player);
   if (againstEngine()) return `${seat === state.you ? 'You' : 'hexane'} ${deed}. `;
   const tookRed = deed === 'swapped' ? position.traded : view.shape.contract && position.white.length === 0;
-  return tookRed ? `${SEATS[seat]} ${deed} and is Red. ` : `${COLOURS[position.colours.at(-1)]} ${deed}. `;
+  return tookRed ? `${SEATS[seat]} ${deed} and is ${COLOURS.black}. ` : `${COLOURS[position.colours.at(-1)]} ${deed}. `;
 }
 
 function turn(position) {
   const colour = againstEngine() ? yourColour() : position.to_play;
-  const aim = about(state.game).aims[colour];
+  const aim = aimOf(state.game, colour);
   let title = `${position.contract ? SEATS[position.player] : COLOURS[colour]} to move`;
   let detail = capital(aim);
   if (againstEngine()) {
@@ -42,8 +43,8 @@ function turn(position) {
   }
   if (handicapLeft()) return [`Place ${plural(handicapLeft(), 'handicap stone')}`, detail];
   if (state.mode === 'play' && state.record) detail = 'Move to play on in a copy of this record';
-  else if (position.contract) detail = 'Contract: add a stone, or pass to become Red';
-  else if (canSwap() && yourTurn()) detail = 'Reply, or swap to take over that stone';
+  else if (position.contract) detail = `Contract: add a stone, or pass to become ${COLOURS.black}`;
+  else if (canSwap() && yourTurn()) detail = `${againstEngine() ? `You are ${COLOURS[colour]}. ` : ''}Reply, or swap to take over that stone`;
   else detail = lastDeed(position) + detail;
   return [title, detail];
 }
@@ -70,6 +71,13 @@ export function advise(text, title, colour) {
   announce(title ? `${title}. ${text}` : text);
 }
 
+// quote shows a comment in place of the usual detail, or that again if there is none. Advice stays.
+export function quote(comment) {
+  if ($('detail').textContent === (quoted || usualDetail)) $('detail').textContent = comment || usualDetail;
+  if (comment && !document.activeElement?.matches('textarea')) announce(comment);
+  quoted = comment;
+}
+
 export function stall() {
   showHeadline('hexane cannot move');
   set($('status'), { 'data-thinking': false });
@@ -87,7 +95,8 @@ subscribe(() => {
   const trying = state.mode === 'analyse' && leftGameAt() !== null;
   const moving = yourTurn() && view.tool !== 'edit';
   showHeadline(title);
-  $('detail').textContent = trying && !position.winner ? `${lastDeed(position)}In a variation` : detail;
+  [usualDetail, quoted] = [trying && !position.winner ? `${lastDeed(position)}In a variation` : detail, ''];
+  $('detail').textContent = usualDetail;
   set(document.body, { 'data-trying': trying, 'data-tool': view.tool });
   set($('turn'), { 'data-colour': position.winner ?? nextStone() });
   set($('status'), { 'data-thinking': enginesTurn(), 'data-over': position.winner !== null });

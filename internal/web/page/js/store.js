@@ -1,13 +1,19 @@
 // The one copy of the page's state. Every change goes through update, which
-// writes the address, asks the server for the position and tells the views.
+// stores it, writes the address, asks the server for the position and tells the views.
 
+import * as address from './address.js';
 import * as api from './api.js';
 import { notify, set } from './dom.js';
+import * as library from './library.js';
+import { toLine } from './lines.js';
+import * as preferences from './preferences.js';
 import { Node } from './tree.js';
+import * as visits from './visits.js';
 import { reword } from './words.js';
 import * as work from './work.js';
 
-// state is what work.unpack returns.
+// state is what address.read returns, with the game's id in the library, its review, whether the
+// player has annotated it, and whether it is borrowed: loaded or linked to, with somebody else's settings.
 export const state = {};
 
 // view is the server's account of the state. While ready is false it describes the state before.
@@ -16,13 +22,14 @@ export const view = { ready: false, position: null, shape: null, signal: null, t
 
 export let info;
 
-const listeners = [];
+const [listeners, watchers] = [[], []];
 let pending = new AbortController();
-// fallbacks are the works to try, last first, when the state is refused.
-let fallbacks = [{ hash: '' }];
 
 // subscribe calls back whenever the view is ready. view.signal ends at the next change.
 export const subscribe = (listener) => listeners.push(listener);
+
+// watch calls back as soon as the state changes, even while the server is away.
+export const watch = (watcher) => watchers.push(watcher);
 
 export const request = (node = state.node) => ({ game: state.game, size: state.size, moves: node.steps() });
 
@@ -71,72 +78,162 @@ export function update({ tool = null, ...changes }, history = 'push') {
   refresh();
 }
 
-// discard says that some of the work in hand is about to go, and why. shelf.js keeps it.
-export const discard = (why) => dispatchEvent(new CustomEvent('discard', { detail: { why, lost: work.pack(state) } }));
+// redraw has every view show the state again, and leaves any tool in hand.
+export const redraw = (changes = {}) => update({ tool: view.tool, ...changes }, 'replace');
 
+// here is the place shown: a game in the library, and an address in it.
+export const here = () => ({ id: state.id, hash: address.write(state) });
+
+// seen is the content of the library's game when this tab last read or wrote it.
+let seen = null;
+
+export const isInHand = (game) => game.id === state.id && work.content(game) === seen;
+
+function keep() {
+  const [game, stored] = [work.pack(state), library.get(state.id)];
+  // Another tab has changed the game, so this one goes on in a copy.
+  if (stored && work.content(stored) !== seen) state.id = library.newId();
+  if (stored || !work.isEmpty(game)) library.put(state.id, game);
+  seen = work.content(game);
+}
+
+function save(history) {
+  keep();
+  visits.record(here(), history);
+}
+
+// saveNotes stores what the player has just written.
+export function saveNotes() {
+  state.annotated = true;
+  save('replace');
+  if (!library.isStored(state.id)) notify('The browser’s storage is full or off, so your notes last only as long as this tab. Download the game to keep them.');
+}
+
+// offerUndo has shelf.js offer the way back to a place.
+export function offerUndo(why, place = here(), verb = 'Undo') {
+  const game = library.get(place.id);
+  if (game && !work.isEmpty(game)) dispatchEvent(new CustomEvent('discard', { detail: { why, place, verb } }));
+}
+
+// setAside puts a copy among the earlier games, before a change to the moves that takes no note away.
+export function setAside(why) {
+  library.put(library.newId(), { ...work.pack(state), annotated: false });
+  offerUndo(why);
+}
+
+// replaceGame goes on with another game, and leaves the one in hand in the library as it stands.
+export function replaceGame(why, changes, left = here()) {
+  const next = { ...state, review: null, annotated: false, ...changes };
+  const packed = work.pack(next);
+  // A file that is loaded again is the same game.
+  const id = (next.record && library.idOf(packed)) || library.newId();
+  if (id !== left.id) offerUndo(why, left);
+  const stored = library.get(id);
+  seen = work.content(packed);
+  update({ ...next, id, ...(stored && { review: stored.review, annotated: stored.annotated }) });
+}
+
+export const ownSettings = () => preferences.settings(info);
+
+// newGame keeps the settings of the game in hand, but for the level and swap rule of somebody else's.
 export function newGame(why, changes = {}, steps = []) {
-  discard(why);
   const root = new Node();
   const node = steps.reduce((parent, step) => parent.add(step), root);
-  update({ root, node, played: node.depth, record: false, review: null, ...changes });
+  const { level, swap } = state.borrowed ? ownSettings() : state;
+  const handicap = (changes.you ?? state.you) === 'both' ? 0 : state.handicap;
+  replaceGame(why, { root, node, played: node.depth, record: false, borrowed: false, level, swap, handicap, ...changes });
 }
 
-export const reopen = (stored) => update(work.unpack(stored.hash, [stored], info));
-
-let retry;
-
-// save stores the state. By itself it is for a change that leaves the position as it is.
-export function save(how = 'replace') {
-  clearTimeout(retry);
-  const packed = work.pack(state);
-  work.store('sessionStorage', 'work', packed);
-  work.store('localStorage', 'work', packed);
-  try {
-    history[packed.hash === location.hash ? 'replaceState' : `${how}State`](packed, '', packed.hash);
-  } catch {
-    retry = setTimeout(save, 1000, how); // browsers ration changes of address
-  }
+// stateAt reads a place, and notes what the library holds for it.
+function stateAt({ id, hash }) {
+  const stored = library.get(id);
+  const found = work.withNotes(readAddress(hash), stored);
+  seen = stored && work.content(stored);
+  return { ...found, id };
 }
 
-async function refresh() {
+export const readAddress = (hash, mode) => address.read(hash, info, ownSettings(), mode);
+
+export const reopen = (place) => update(stateAt(place));
+
+// wait ends the view of the state before, and returns the signal for the next.
+function wait() {
   pending.abort();
   pending = new AbortController();
-  const { signal } = pending;
-  Object.assign(view, { ready: false, signal });
+  Object.assign(view, { ready: false, signal: pending.signal });
   set(document.body, { 'data-ready': false });
+  return pending.signal;
+}
+
+// lastShown is the place to return to if the server refuses the state.
+let lastShown = null;
+
+async function refresh() {
+  const signal = wait();
+  for (const watcher of watchers) watcher();
   try {
-    state.size ||= (await api.shape(state.game)).size;
     const position = await positionAt(state.node, signal);
     const shape = await api.shape(position.game, position.size);
     signal.throwIfAborted();
     Object.assign(view, { ready: true, position, shape });
   } catch (error) {
     if (signal.aborted) return;
-    if (!(error instanceof api.Refusal)) throw error;
-    return fallBack(error);
+    explain(error);
+    const [place, { game, size }] = [lastShown, info.defaults];
+    lastShown = null;
+    if (place) show(stateAt(place));
+    else if (state.root.children.length || state.size !== size) show(stateAt({ id: library.newId(), hash: `#game=${game}&size=${size}` }));
+    return;
   }
-  fallbacks = [{ hash: '' }, work.pack(state)];
+  lastShown = here();
   state.node.follow();
   for (const listener of listeners) listener();
   set(document.body, { 'data-ready': true });
 }
 
-// fallBack returns to the last state that worked. It leaves the address, so that a slip can be mended.
-function fallBack(error) {
+function explain(error) {
+  if (!(error instanceof api.Refusal || error instanceof SyntaxError)) throw error;
   notify(`This address cannot be shown: ${reword(error.message)}.`);
-  const last = fallbacks.pop();
-  if (last) visit(last.hash, [last]);
 }
 
-function visit(hash, stored) {
-  try {
-    Object.assign(state, work.unpack(hash, stored, info));
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    return fallBack(error);
-  }
+function show(next) {
+  Object.assign(state, next);
   view.tool = null;
   refresh();
+}
+
+// check has the server try every line of a game from outside, and spell its size.
+export async function check(next, signal) {
+  next.size = (await api.shape(next.game, next.size)).size;
+  if (next.root.children.length) await api.sgf({ game: next.game, size: next.size, ...toLine(next.root) }, signal);
+  signal.throwIfAborted();
+}
+
+// followLink opens an address from outside. If the library has a game with just these moves and players, it is that game.
+async function followLink(left, signal) {
+  const next = work.withNotes(readAddress(location.hash));
+  await check(next, signal);
+  const packed = work.pack(next);
+  const isIt = (game) => game.tree === packed.tree && address.hasPlayers(game.hash, next.root);
+  const same = work.hasMoves(packed) && library.list().find(isIt);
+  show(same ? stateAt({ id: same.id, hash: packed.hash }) : { ...next, id: library.newId(), borrowed: work.hasMoves(packed) });
+  save('adopt');
+  if (left && left.id !== state.id) offerUndo('Game replaced', left);
+}
+
+// visit shows a history entry, or else the address. One that cannot be shown is left as it is, so that a slip can be mended.
+async function visit(entry, left) {
+  notify();
+  const signal = wait();
+  try {
+    if (!entry) return await followLink(left, signal);
+    show(stateAt(entry));
+    visits.record(here(), location.hash ? 'replace' : 'adopt');
+  } catch (error) {
+    if (signal.aborted) return;
+    explain(error);
+    show(state.root ? {} : stateAt({ id: library.newId(), hash: '' }));
+  }
 }
 
 // inMode returns the changes that enter a mode. Play shows the game as it stands.
@@ -144,19 +241,19 @@ export const inMode = (mode) => (mode === 'play' ? { mode, node: gameLine().at(-
 
 export async function start() {
   info = await api.info();
-  const [inTab, latest] = ['sessionStorage', 'localStorage'].map((storage) => work.fetchStored(storage, 'work'));
-  addEventListener('popstate', () => {
-    notify();
-    visit(location.hash, [history.state, work.fetchStored('sessionStorage', 'work')]);
-  });
-  // The other pages link back with only a mode, to the work that this tab had in hand.
+  const [[latest], inHand] = [library.list(), visits.inHand()];
+  const revisit = () => visit(visits.current(), state.root && here());
+  addEventListener('popstate', revisit);
+  // A page that the browser froze may have missed changes to its game.
+  addEventListener('pageshow', ({ persisted }) => persisted && revisit());
+
+  // The other pages link back with only a mode, to the game that this tab had in hand.
   const mode = location.hash.match(/^#mode=(play|analyse|learn)$/)?.[1];
-  if (mode && work.isWork(inTab)) {
-    visit(inTab.hash, [inTab]);
+  if (mode && inHand) {
+    await visit(inHand);
     return update(inMode(mode), 'replace');
   }
-  visit(location.hash, [history.state, inTab, latest]);
-  if (work.isWork(latest) && !work.isSame(latest, work.pack(state))) {
-    dispatchEvent(new CustomEvent('discard', { detail: { why: !location.hash && 'Your last game is kept', lost: latest, verb: 'Open' } }));
-  }
+  if (location.hash && !mode) return visit(visits.current(), inHand);
+  await visit(null);
+  if (latest) offerUndo('Your last game is kept', latest, 'Open');
 }

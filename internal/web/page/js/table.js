@@ -2,9 +2,11 @@
 
 import { $, announce, onClick, onKeys } from './dom.js';
 import { ARROWS, PlayableBoard } from './playable.js';
-import { newGame, state, subscribe, update, view } from './store.js';
+import { look, rememberSettings } from './preferences.js';
+import { info, newGame, state, subscribe, update, view } from './store.js';
+import { stepName } from './words.js';
 
-export const board = new PlayableBoard($('board'), place);
+export const board = new PlayableBoard($('board'), $('status'), place);
 
 // tools maps a view.tool to what it does with a cell, or with a step, in place of playing it.
 export const tools = { cell: {}, step: {} };
@@ -42,9 +44,10 @@ function place(name) {
   if (view.tool in tools.cell) return tools.cell[view.tool](name);
   if (!yourTurn()) return;
   if (!position.legal.includes(name)) return announce(`${board.cells.get(name).node.getAttribute('aria-label')}: not playable.`);
+  if (state.mode === 'play' && !state.borrowed) rememberSettings(state, info);
   // The stone shows before the server has answered.
   const stone = nextStone();
-  board.annotate();
+  board.annotate(layers.get('numbers'));
   board.connect();
   board.show({ ...position, [stone]: [...position[stone], name], last: name });
   play(handicapLeft() ? `a${stone[0]}:${name}` : name);
@@ -60,7 +63,7 @@ export function revealBoard() {
 
 // LAYERS are the sources of marks. A later one draws over an earlier one, and a preview hides them all.
 // The review's are about the move just played, and hide the engine's, which are about the next.
-const LAYERS = ['explain', 'engine', 'tried', 'review', 'record'];
+const LAYERS = ['numbers', 'explain', 'engine', 'tried', 'review', 'record'];
 const layers = new Map();
 
 // layer replaces one source's marks, until the position changes.
@@ -74,12 +77,33 @@ export function layer(name, marks) {
   if (view.ready) board.annotate(layers.get('preview') ?? merged);
 }
 
+// moveNumbers marks each stone with the move that placed it, and a mirrored one with S for the swap.
+function moveNumbers() {
+  const [numbers, setUp] = [new Map(), new Set()];
+  let mirrored = false;
+  for (const { step, number, isMove } of state.node.path()) {
+    if (isMove && /swap(-pieces)?$/.test(step)) {
+      mirrored = true;
+      numbers.clear();
+    } else if (isMove) {
+      numbers.set(stepName(step), String(number));
+    }
+    for (const [, name] of isMove ? [] : step.matchAll(/a[bwe]:(\w+)/g)) {
+      numbers.delete(name);
+      setUp.add(name);
+    }
+  }
+  const stones = [...view.position.black, ...view.position.white];
+  const textOn = (name) => numbers.get(name) ?? (mirrored && !setUp.has(name) ? 'S' : undefined);
+  return new Map(stones.filter(textOn).map((name) => [name, { text: textOn(name) }]));
+}
+
 subscribe(() => {
   layers.clear();
   if (state.mode === 'learn') return;
   board.verb = null;
   board.present(view.shape, { ...view.position, stone: nextStone() }, yourTurn());
-  board.annotate();
+  layer('numbers', look.numbers === 'on' ? moveNumbers() : undefined);
   board.connect();
 });
 

@@ -60,6 +60,13 @@ export class Node {
     if (text) holder.properties.splice(place < 0 ? Infinity : place, 0, { name, values: [text] });
   }
 
+  // hasNotes reports whether this node or any after it has properties.
+  hasNotes() {
+    const nodes = [this];
+    for (const node of nodes) nodes.push(...node.children);
+    return nodes.some((node) => node.properties.length > 0);
+  }
+
   remove() {
     this.parent.children = this.parent.children.filter((child) => child !== this);
     this.parent.followed = null;

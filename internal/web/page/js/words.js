@@ -1,6 +1,16 @@
 // What the page calls things. The rules themselves are the server's.
 
-export const COLOURS = { black: 'Red', white: 'Blue' };
+import { look } from './preferences.js';
+
+const PLAIN = { Red: 'Black', red: 'black', Blue: 'White', blue: 'white' };
+
+// recolour names the stones as the player has them drawn. It is for the page's own words, never the player's.
+export const recolour = (text) => (look.stones === 'black-white' ? text.replace(/\b([Rr]ed|[Bb]lue)\b/g, (name) => PLAIN[name]) : text);
+
+export const COLOURS = {
+  get black() { return recolour('Red'); },
+  get white() { return recolour('Blue'); },
+};
 export const SEATS = { first: 'First player', second: 'Second player' };
 
 export const other = (colour) => (colour === 'black' ? 'white' : 'black');
@@ -18,14 +28,14 @@ const GAMES = {
     sizes: ['7', '9', '11', '13', '14', '15', '19'],
     sizeHelp: 'Try a number up to 26, or columns by rows, such as 9×7',
     aims: SIDES,
-    rules: 'Take turns to place a stone. Red wins by joining top to bottom, Blue by joining left to right. Corners belong to both.',
+    rules: 'Take turns to place a stone. Red wins by joining the two red sides, Blue by joining the blue ones. Corners belong to both.',
   },
   rectangle: {
     title: 'Rectangle',
     sizes: ['7x9', '10x11', '13x15'],
     sizeHelp: 'Try rows by columns, such as 7×9. The columns must be an odd number, and the rows and half the columns at most 26 together',
     aims: SIDES,
-    rules: 'Hex on a rectangle. Red joins the jagged top and bottom, Blue the straight left and right. Sizes are rows by columns.',
+    rules: 'Hex on a rectangle. Red joins the two jagged sides, Blue the straight ones. Sizes are rows by columns.',
   },
   atoll: {
     title: 'Atoll',
@@ -47,6 +57,12 @@ const GAMES = {
 export const about = (game) =>
   GAMES[game] ?? { title: capital(game), sizes: [], aims: { black: 'join your borders', white: 'join your borders' }, rules: '' };
 
+// aimOf says what a colour must do. Top and left mean little once the board is turned further than a phone turns it.
+export function aimOf(game, colour, turn = look.turns[game] ?? 0) {
+  const { aims } = about(game);
+  return aims === SIDES && turn % 6 > 1 ? `join the two ${COLOURS[colour].toLowerCase()} sides` : aims[colour];
+}
+
 // stepName is a step as the move list shows it.
 export function stepName(step) {
   if (/^\w\w:/.test(step)) return 'set-up';
@@ -64,5 +80,6 @@ export function reword(text) {
       const { title, sizes, sizeHelp = `Try ${sizes.join(', ')}` } = about(game);
       return `${title} has no size ${size}. ${sizeHelp}`;
     })
+    .replace(/\bswap-(pieces|sides)\b/g, 'swap')
     .replace(/\b(black|white)\b/gi, (colour) => COLOURS[colour.toLowerCase()]);
 }

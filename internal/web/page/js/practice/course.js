@@ -82,6 +82,7 @@ export function run(load) {
   }).catch(report);
 }
 
+addEventListener('download', ({ detail }) => ($('detail').textContent = detail));
 onClick('notice-close', notify);
 onClick('onward', goOn);
 onKeys(() => true, { n: goOn });

@@ -3,11 +3,12 @@
 import { report } from '../api.js';
 import { $, announce, onClick, onKeys, set } from '../dom.js';
 import { ARROWS, PlayableBoard } from '../playable.js';
-import { COLOURS, about, capital, other } from '../words.js';
+import { COLOURS, aimOf, capital, other, recolour } from '../words.js';
 import { Attempt } from './attempt.js';
 import * as progress from './progress.js';
 
-const board = new PlayableBoard($('board'), play);
+const board = new PlayableBoard($('board'), $('status'), play);
+board.turnable = document.body.dataset.mode !== 'lessons';
 
 let attempt;
 let onProgress;
@@ -20,7 +21,7 @@ const moveName = (move) => (move.startsWith('swap') ? 'The swap' : move);
 function words() {
   const { verdict, move, reply, bridges, position } = attempt.now;
   const [me, rival] = [COLOURS[attempt.colour], COLOURS[other(attempt.colour)]];
-  if (verdict === 'start') return [`${me} to play and win`, capital(about('hex').aims[attempt.colour])];
+  if (verdict === 'start') return [`${me} to play and win`, capital(aimOf('hex', attempt.colour, board.turnable ? undefined : 0))];
   if (verdict === 'right') return [`${moveName(move)} is right`, `${rival} tries ${reply}. Keep the win.`];
   if (verdict === 'won') return ['Solved', position.winner ? 'Your chain is complete.' : 'Only the shaded bridges are left to keep.'];
   const headline = `${moveName(attempt.mistake.move)} loses`;
@@ -48,13 +49,13 @@ function render() {
   set($('turn'), { 'data-colour': colour });
   $('headline').textContent = headline;
   $('detail').textContent = detail;
-  $('task').textContent = (won && exercise.moral) || exercise.task;
+  $('task').textContent = recolour((won && exercise.moral) || exercise.task);
   $('study').href = `./#v=1&game=hex&size=${exercise.size}&swap=off&mode=analyse&moves=${[...exercise.moves, ...now.played]}`;
   set($('swap'), { hidden: !exercise.swap || now.verdict !== 'start', 'data-hinted': false });
   set($('undo'), { disabled: now.verdict === 'start', class: Boolean(mistake) && 'primary' });
   set($('hint'), { disabled: over || Boolean(mistake) });
   set($('onward'), { class: won && 'primary' });
-  announce(`${headline}. ${detail} ${won ? exercise.moral : ''}`);
+  announce(`${headline}. ${detail} ${won ? $('task').textContent : ''}`);
 }
 
 // wait runs a step that needs the engine, and shows its result unless another exercise has opened.
