@@ -99,6 +99,8 @@ type session struct {
 	preferences
 	// loaded is the record that the game came from, as SGF, or empty.
 	loaded string
+	// saved has, by path, the latest text of each file that printsgf made for this game.
+	saved map[string]string
 	// previous is the command before the present one.
 	previous request
 	// hexGui is set once the client asks for HexGui's menu.
@@ -136,7 +138,7 @@ func newSession(options Options) (*session, error) {
 	if options.DoubledCoordinates {
 		settings.Coordinates = coordinates.Doubled
 	}
-	return &session{commands: commandTable(), game: game.New(board.New(shape), settings)}, nil
+	return &session{commands: commandTable(), game: game.New(board.New(shape), settings), saved: map[string]string{}}, nil
 }
 
 func (s *session) answer(req request) {

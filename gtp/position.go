@@ -18,6 +18,7 @@ func (s *session) emptyBoard() board.Position { return board.New(s.game.Start().
 func (s *session) reset(pos board.Position) {
 	s.game.Reset(pos)
 	s.loaded = ""
+	clear(s.saved)
 }
 
 func (s *session) boardSize(req request) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -30,6 +31,8 @@ type request struct {
 	interrupts bool
 	// blank means that the line has not even a comment.
 	blank bool
+	// commented means that the line ends in a comment.
+	commented bool
 
 	// ctx is done once the client interrupts the command, or the session ends.
 	ctx context.Context
@@ -87,7 +90,7 @@ func readRequests(ctx context.Context, in io.Reader, requests chan<- request) er
 func readRequest(reader *bufio.Reader) (request, error) {
 	line, err := reader.ReadSlice('\n')
 	req := parseLine(line)
-	if err == bufio.ErrBufferFull && !bytes.Contains(line, []byte("#")) {
+	if err == bufio.ErrBufferFull && !req.commented {
 		req = request{id: req.id, err: fmt.Errorf("line too long: the limit is %d bytes", longestLine)}
 	}
 	for err == bufio.ErrBufferFull {
@@ -101,9 +104,9 @@ func readRequest(reader *bufio.Reader) (request, error) {
 
 // parseLine reads "[id] name args... [# comment]".
 func parseLine(line []byte) request {
-	text, comment, hasComment := strings.Cut(withoutControls(line), "#")
+	text, comment, commented := cutComment(withoutControls(line))
 	words := splitWords(text)
-	var req request
+	req := request{commented: commented}
 	if len(words) > 0 && isID(words[0]) {
 		req.id, words = words[0], words[1:]
 	}
@@ -115,12 +118,23 @@ func parseLine(line []byte) request {
 		req.interrupts = (req.name == "stop" || req.name == "gogui-interrupt") && len(req.args) == 0
 	case req.id != "":
 		req.err = errors.New("no command after the id")
-	case !hasComment:
+	case !commented:
 		req.blank = true
 	default:
 		req.interrupts = strings.EqualFold(strings.TrimSpace(comment), "interrupt")
 	}
 	return req
+}
+
+// upToFileName matches a command that takes a file, to the end of the file's name.
+var upToFileName = regexp.MustCompile(`^[\s\pZ]*(\d+[\s\pZ]+)?(?i:loadsgf|printsgf)[\s\pZ]+("[^"]*"|[^#\s\pZ])("[^"]*"|[^\s\pZ])*`)
+
+// cutComment cuts a line at its first "#", unless that is inside a file's name:
+// the name before it would be another file's.
+func cutComment(line string) (text, comment string, found bool) {
+	head := upToFileName.FindString(line)
+	text, comment, found = strings.Cut(line[len(head):], "#")
+	return head + text, comment, found
 }
 
 func isID(word string) bool {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hexane/internal/support/atomicfile"
 	"hexane/record"
 )
 
@@ -43,19 +42,23 @@ func (s *session) loadSGF(req request) (string, error) {
 }
 
 func (s *session) printSGF(req request) (string, error) {
+	force := len(req.args) == 2
+	if force && req.args[1] != "--force" {
+		return "", fmt.Errorf("bad argument %+.24q: want --force, or double quotes around a name with spaces", req.args[1])
+	}
 	r, err := s.record()
 	if err != nil {
 		return "", err
 	}
 	text := r.SGF()
 	// A record has more limits than its length, and what is saved must load.
-	if _, err := record.Read(strings.NewReader(text), record.Options{}); err != nil {
+	if r, err = record.Read(strings.NewReader(text), record.Options{}); err != nil {
 		return "", fmt.Errorf("cannot save the game: %w", err)
 	}
 	if len(req.args) == 0 || req.args[0] == "-" {
 		return text, nil
 	}
-	return "", atomicfile.Write(req.args[0], []byte(text))
+	return "", s.save(req.args[0], r, text, force)
 }
 
 // record returns the present game. One that was loaded keeps all that its file

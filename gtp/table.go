@@ -35,7 +35,7 @@ func commandTable() map[string]command {
 
 		// Records.
 		{usage: "loadsgf FILE [MOVE_NUMBER]", run: (*session).loadSGF},
-		{usage: "printsgf [FILE]", run: (*session).printSGF},
+		{usage: "printsgf [FILE [--force]]", run: (*session).printSGF},
 
 		// The engine's moves.
 		{usage: "genmove COLOUR", run: (*session).genMove},
