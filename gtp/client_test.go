@@ -14,7 +14,7 @@ import (
 )
 
 // quick is an engine that moves at once and the same way in every run.
-var quick = Options{Playouts: 2000, Search: search.Options{Threads: 1, Seed: 1, Memory: 16 << 20}}
+var quick = Options{Playouts: 100, Search: search.Options{Threads: 1, Seed: 1, Memory: 16 << 20}}
 
 // endless is an engine that moves only when it is interrupted.
 var endless = Options{MoveTime: time.Hour, Search: search.Options{Threads: 2, Memory: 16 << 20}}

@@ -54,7 +54,9 @@ func (s *session) knownCommand(req request) (string, error) {
 }
 
 func (s *session) listCommands(request) (string, error) {
-	return strings.Join(slices.Sorted(maps.Keys(s.commands)), "\n"), nil
+	const first = "protocol_version" // LizzieYzy knows the list by it
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.commands)), func(name string) bool { return name == first })
+	return first + "\n" + strings.Join(others, "\n"), nil
 }
 
 func (s *session) quit(request) (string, error) {

@@ -160,7 +160,7 @@ func TestAnalysisStreamsUntilTheNextCommand(t *testing.T) {
 	for command, number := range map[string]string{
 		"kata-analyze 1": share, "kata-analyze w interval 1 ownership true": share, "lz-analyze b 1": permyriad,
 	} {
-		info := fmt.Sprintf(`info move [a-k]\d+ visits \d+ winrate %s prior %s order \d+ pv( [a-k]\d+)+`, number, number)
+		info := fmt.Sprintf(`info move [a-k]\d+ visits \d+ winrate %s prior %s lcb %s order \d+ pv( [a-k]\d+)+`, number, number, number)
 		c := connect(t, quick)
 		c.ok("play b f6")
 		before := c.state()

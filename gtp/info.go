@@ -2,9 +2,11 @@ package gtp
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
+	"hexane/board"
 	"hexane/internal/game/coordinates"
 	"hexane/search"
 )
@@ -79,10 +81,22 @@ func (s *session) writeInfo(a analysis, r search.Result, format shareFormat) {
 	shape, infos := a.pos.Shape(), make([]string, len(r.Candidates))
 	for i, c := range r.Candidates {
 		// Clients hide a move with no visits, though it may be a proven win.
-		infos[i] = fmt.Sprintf("info move %s visits %d winrate %s prior %s order %d pv %s",
-			a.names.Name(shape, c.Move), max(c.Visits, 1), format(c.Winrate), format(c.Prior), i, a.names.Names(shape, c.PV))
+		infos[i] = fmt.Sprintf("info move %s visits %d winrate %s prior %s lcb %s order %d pv %s",
+			a.names.Name(shape, c.Move), max(c.Visits, 1), format(c.Winrate), format(c.Prior), format(lowerBound(c)),
+			i, a.names.Names(shape, c.PV))
 	}
 	if len(infos) > 0 {
 		s.write(strings.Join(infos, " ") + "\n")
 	}
+}
+
+// lowerBound is the low end of Wilson's 95% interval for a move's win rate, with
+// each visit taken as one game. A proof leaves no doubt.
+func lowerBound(c search.Candidate) float64 {
+	if c.Proven != board.None {
+		return c.Winrate
+	}
+	const z = 1.96
+	n, p := float64(c.Visits), c.Winrate
+	return max(n*p+z*z/2-z*math.Sqrt(n*p*(1-p)+z*z/4), 0) / (n + z*z)
 }

@@ -2,10 +2,14 @@ package gtp
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"hexane/board"
+	"hexane/search"
 )
 
 func doubled(options Options) Options {
@@ -52,7 +56,7 @@ func TestHexata(t *testing.T) {
 	c := connect(t, doubled(quick))
 	c.ok("boardsize 13", "clear_board", "kata-set-param analysisWideRootNoise 0.04", "play B (4,7)", "play W (16,19)")
 	c.match(c.ok("printsgf"), `.*;B\[a4\]\s*;W\[d10\]\s*\)`)
-	c.match(c.analysis("kata-analyze B 1 allow B AB4 1"), `info move AB4 visits [1-9]\d* winrate 0\.\d+ prior \S+ order 0 pv AB4( [A-Z]+\d+)*`)
+	c.match(c.analysis("kata-analyze B 1 allow B AB4 1"), `info move AB4 visits [1-9]\d* winrate 0\.\d+ prior \S+ lcb \S+ order 0 pv AB4( [A-Z]+\d+)*`)
 	c.send("stop")
 	c.match(c.endOfStream()+c.next(), "\n= \n\n")
 
@@ -92,11 +96,48 @@ func TestHexataSeesNothingOfAPositionThatItHasLeft(t *testing.T) {
 // TestLizzieYzy follows it with an engine whose name is not KataGo's.
 func TestLizzieYzy(t *testing.T) {
 	c := connect(t, doubled(quick))
-	c.ok("name", "version", "list_commands", "komi 7.5", "rectangular_boardsize 3 2", "play B D4")
-	c.match(c.analysis("lz-analyze 1 avoid w B4,(5,1),C2,E2, 1 avoid b pass,resign 1"), `info move G2 visits \d+ winrate \d+ prior \d+ order 0 pv G2[ A-G\d]*`)
+	c.match(c.ok("name", "version", "list_commands"), "protocol_version\n.*")
+	c.ok("komi 7.5", "rectangular_boardsize 3 2", "play B D4")
+	c.match(c.analysis("lz-analyze 1 avoid w B4,(5,1),C2,E2, 1 avoid b pass,resign 1"), `info move G2 visits \d+ winrate \d+ prior \d+ lcb \d+ order 0 pv G2[ A-G\d]*`)
 	c.send("name")
 	c.match(c.endOfStream()+c.next(), "\n= hexane\n\n")
 	c.match(c.ok("genmove B"), "C2|E2")
+}
+
+// The first two are the smaller roots of (p - x)^2 = 1.96^2 x (1 - x) / n.
+func TestLowerBound(t *testing.T) {
+	for want, c := range map[float64]search.Candidate{
+		0.2553: {Visits: 263, Winrate: 81.0 / 263},
+		0.0624: {Visits: 148, Winrate: 15.0 / 148},
+		0:      {Visits: 0, Winrate: 0.6},
+		1:      {Visits: 0, Winrate: 1, Proven: board.Black},
+	} {
+		if got := lowerBound(c); !(math.Abs(got-want) < 1e-4) {
+			t.Errorf("%+v has the bound %v, want %v", c, got, want)
+		}
+	}
+}
+
+func TestPriorsAreThoseOfTheRawNetwork(t *testing.T) {
+	for _, line := range [][2]string{
+		{"play b f6", "kata-analyze w 1 allow w a1,e7 1"},
+		{"set_position b g2 b f4 b e6 b d8 b c10", "kata-analyze b 1"}, // connections prove it
+	} {
+		c := connect(t, quick)
+		c.ok(line[0])
+		_, policy := c.rawNetwork()
+		moves := regexp.MustCompile(`move ([a-k])(\d+) visits \d+ winrate \S+ prior (\S+)`).FindAllStringSubmatch(c.analysis(line[1]), -1)
+		for _, m := range moves {
+			row, _ := strconv.Atoi(m[2])
+			prior, _ := strconv.ParseFloat(m[3], 64)
+			if want := policy[row-1][m[1][0]-'a']; math.Abs(prior-want) > 2e-6 {
+				t.Errorf("%s: %s, want %v", line[1], m[0], want)
+			}
+		}
+		if len(moves) == 0 {
+			t.Errorf("%s reported no move", line[1])
+		}
+	}
 }
 
 // TestPlayHex follows its worker, which sets up every position with Black to
@@ -124,6 +165,9 @@ func TestPlayHex(t *testing.T) {
 			t.Errorf("%s: whiteWin %v, policy %v", colour, whiteWin, policy)
 		}
 	}
+
+	// The site offers larger boards than hexane plays.
+	c.match(c.ask("boardsize 32 32"), `\? .*26.*`)
 
 	// whiteWin is White's whoever is to play.
 	c.ok("play black a1")
