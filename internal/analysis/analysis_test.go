@@ -79,7 +79,7 @@ func TestOpeningsAndNamedMovesAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
-func TestDeepenCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
+func TestRefiningCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
 	shape, err := board.ParseShape("hex", "3")
 	if err != nil {
 		t.Fatal(err)
@@ -88,7 +88,7 @@ func TestDeepenCorrectsOnlyTheMostEvenOpenings(t *testing.T) {
 	for cell, guess := range []float64{0.52, 0.9, 0.2, 0.9, 0.45, 0.9, 0.2, 0.9, 0.52} {
 		openings = append(openings, Opening{Cell: board.Move(cell), Winrate: guess})
 	}
-	if err := Deepen(t.Context(), search.New(options), board.New(shape), limits, openings, 2); err != nil {
+	if err := RefineNearestEven(t.Context(), search.New(options), board.New(shape), limits, openings, 2); err != nil {
 		t.Fatal(err)
 	}
 	for cell, want := range []float64{0, 0.9, 0.2, 0.9, 1, 0.9, 0.2, 0.9, 0} {

@@ -48,9 +48,9 @@ func Openings(ctx context.Context, s *search.Searcher, empty board.Position, lim
 	return openings, nil
 }
 
-// Deepen searches again, with larger limits, the count symmetric sets of a whole
+// RefineNearestEven searches again, with larger limits, the count symmetric sets of a whole
 // list of [Openings] that are nearest even, since those decide the swap.
-func Deepen(ctx context.Context, s *search.Searcher, empty board.Position, limits search.Limits, openings []Opening, count int) error {
+func RefineNearestEven(ctx context.Context, s *search.Searcher, empty board.Position, limits search.Limits, openings []Opening, count int) error {
 	limits.Analyse, limits.Swap = true, false
 	byCell := map[board.Move]*Opening{}
 	for i := range openings {

@@ -56,7 +56,7 @@ func run(ctx context.Context, o options) error {
 		searcher, empty := search.New(search.Options{Threads: 1, Seed: 1, Evaluator: search.Net}), board.New(shape)
 		openings, err := analysis.Openings(ctx, searcher, empty, search.Limits{Playouts: o.playouts}, nil)
 		if err == nil {
-			err = analysis.Deepen(ctx, searcher, empty, search.Limits{Playouts: depth(o.deep, size)}, openings, o.closest)
+			err = analysis.RefineNearestEven(ctx, searcher, empty, search.Limits{Playouts: depth(o.deep, size)}, openings, o.closest)
 		}
 		if err != nil {
 			return err
