@@ -22,12 +22,15 @@ type Pairs [3]int
 // Count returns the number of pairs.
 func (p Pairs) Count() int { return p[0] + p[1] + p[2] }
 
+// Wins returns the number of games won.
+func (p Pairs) Wins() int { return p[1] + 2*p[2] }
+
 // Score returns the share of games won, and a half if there are none.
 func (p Pairs) Score() float64 {
 	if p.Count() == 0 {
 		return 0.5
 	}
-	return float64(p[1]+2*p[2]) / float64(2*p.Count())
+	return float64(p.Wins()) / float64(2*p.Count())
 }
 
 // Elo returns the estimated difference in strength. A clean sweep gives the
