@@ -16,10 +16,15 @@ import (
 	"hexane/internal/match"
 	"hexane/internal/match/stats"
 	"hexane/internal/support/plaintext"
+	"hexane/search"
 )
 
 // mostConcurrency keeps a slip of the finger from starting thousands of engines.
 const mostConcurrency = 1024
+
+// fewestJudgedCells is the smallest board whose openings a match has the network
+// judge. On smaller ones a search often sees who wins, so that none is even.
+const fewestJudgedCells = 64
 
 type matchFlags struct {
 	board          boardFlags
@@ -44,7 +49,8 @@ An --engine-* flag applies to the --engine before it. --move-time, --clock,
 no limit follows its own settings. {seed} in a command becomes a number that
 differs for each game, and the engine is then started afresh for each.
 
-With --out, running the same command again resumes the match.`,
+With --out, running the same command again resumes the match. With more --games,
+or another --engine at the end, it grows, and keeps the games played.`,
 		Example: `  hexane match --size 9 --games 100 --move-time 0.2s \
     --engine 'hexane --threads 1' --engine 'hexane --threads 1 --level medium'
 
@@ -68,7 +74,7 @@ With --out, running the same command again resumes the match.`,
 	flags.IntVar(&f.settings.Games, "games", 100, "games for each pairing of engines")
 	flags.BoolVar(&f.settings.Gauntlet, "gauntlet", false, "play the first engine against each other, not all against all")
 	flags.StringVar(&f.sprt, "sprt", "", "stop once the first engine is shown to be ELO0 or ELO1 ahead: `ELO0,ELO1[,ALPHA,BETA]`")
-	flags.StringVar(&f.openings, "openings", "", "read openings from a `FILE` of records, one a line or SGF (default: generated)")
+	flags.StringVar(&f.openings, "openings", "", "read openings from a `FILE` of records, one a line or SGF (default: even ones are generated)")
 	flags.IntVar(&f.openingStones, "opening-moves", 0, "length of generated openings, 0 for none (default 3, or 1 with --swap)")
 	flags.Uint64Var(&f.settings.Seed, "seed", 1, "chooses the generated openings and each {seed}")
 	flags.DurationVar(&f.settings.Stall, "stall", time.Minute, "how long past its time an engine may stay silent")
@@ -77,7 +83,7 @@ With --out, running the same command again resumes the match.`,
 	flags.Var(&f.options.Shard, "shard", "play only part I of N, to be joined by 'hexane match merge'")
 	flags.StringVar(&f.options.Out, "out", "", "keep a journal and an SGF for each game in `DIR`")
 	flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
-	cmd.AddCommand(newMergeCommand())
+	cmd.AddCommand(newMergeCommand(), newRatingsCommand())
 	return cmd
 }
 
@@ -92,8 +98,6 @@ func (f *matchFlags) resolve(cmd *cobra.Command) error {
 	switch {
 	case f.options.Concurrency < 1 || f.options.Concurrency > mostConcurrency:
 		return usagef("--concurrency %d: want 1 to %d", f.options.Concurrency, mostConcurrency)
-	case f.openingStones < 0 || f.openingStones > match.MostOpeningStones:
-		return usagef("--opening-moves %d: want 0 to %d", f.openingStones, match.MostOpeningStones)
 	case stonesGiven && f.openings != "":
 		return usagef("--opening-moves is for generated openings, not for --openings")
 	case !stonesGiven:
@@ -106,18 +110,18 @@ func (f *matchFlags) resolve(cmd *cobra.Command) error {
 		}
 		s.SPRT = &test
 	}
-	s.Openings = []string{""} // stands in until the rest is known to be sound
+	s.OpeningMoves = &f.openingStones
 	if err := s.Check(); err != nil {
 		return usageError{err}
 	}
-	pairs := (s.Games + 1) / 2
-	if f.openings == "" {
-		s.Openings = match.GenerateOpenings(shape, s.Seed, f.openingStones, pairs)
-	} else if s.Openings, err = match.ReadOpenings(f.openings, shape, func(text string) { cmd.PrintErrln("hexane:", text) }); err != nil {
-		return err
+	if f.openings != "" {
+		s.OpeningMoves = nil
+		s.Openings, err = match.ReadOpenings(f.openings, shape, func(text string) { cmd.PrintErrln("hexane:", text) })
+	} else if shape.Rhombus() != nil && shape.Cells() >= fewestJudgedCells {
+		even := evenOpenings{shape: shape, seed: s.Seed, moves: f.openingStones, count: min((s.Games+1)/2, match.MostEvenOpenings)}
+		f.options.EvenOpenings = even.find(cmd, search.Options{Threads: 1}, search.Limits{})
 	}
-	s.Openings = s.Openings[:min(len(s.Openings), pairs)]
-	return nil
+	return err
 }
 
 func (f *matchFlags) run(ctx context.Context) error {
@@ -142,14 +146,14 @@ func (f *matchFlags) run(ctx context.Context) error {
 	} else if played, _ := tally.Count(); err != nil && played == 0 {
 		return err
 	}
-	return errors.Join(err, printMatch(tally, f.json))
+	return errors.Join(err, printMatch(tally.Report(), f.json))
 }
 
-func printMatch(tally *match.Tally, asJSON bool) error {
+func printMatch(result fmt.Stringer, asJSON bool) error {
 	if asJSON {
-		return json.NewEncoder(os.Stdout).Encode(tally.Report())
+		return json.NewEncoder(os.Stdout).Encode(result)
 	}
-	_, err := fmt.Print(tally.Report())
+	_, err := fmt.Print(result)
 	return err
 }
 
@@ -175,32 +179,4 @@ func (p *matchProgress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-}
-
-func newMergeCommand() *cobra.Command {
-	var out string
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "merge DIR...",
-		Short: "Join the shards of a match into one result",
-		Long: `Merge reads the journals that 'hexane match --shard I/N --out DIR' wrote, and
-prints the result of all their games together. It also shows the standing of
-a single match, even while that is running.`,
-		Example: `  parallel -q hexane match --engine ./new --engine ./old --shard {}/4 --out part{} ::: 1 2 3 4
-  hexane match merge part1 part2 part3 part4 --out whole`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, paths []string) error {
-			tally, err := match.Merge(paths, out)
-			if err != nil {
-				return err
-			}
-			if played, planned := tally.Count(); !tally.Finished() {
-				fmt.Fprintf(os.Stderr, "hexane: %d of the %d games are missing\n", planned-played, planned)
-			}
-			return printMatch(tally, asJSON)
-		},
-	}
-	cmd.Flags().StringVar(&out, "out", "", "save the joined journal and its SGF files in `DIR`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
-	return cmd
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,7 +25,7 @@ import (
 const (
 	journalName    = "journal.jsonl"
 	journalFormat  = "hexane-match"
-	journalVersion = 1
+	journalVersion = 2
 	// mostLine has room for a header with the largest file of openings.
 	mostLine = 256 << 20
 )
@@ -40,22 +41,28 @@ type header struct {
 // journal is a match's folder, open for writing. A game counts once its line,
 // newline included, is in the file; the SGF can be made again from that.
 type journal struct {
-	dir   string
-	shape *board.Shape
-	lock  *flock.Flock
-	file  *os.File
+	dir  string
+	lock *flock.Flock
+	// saved is what the file held when it was opened, or nil, and size is the
+	// length of its whole lines.
+	saved *Tally
+	size  int64
+	// tally is the match being played, and covered is how many of its games the
+	// header in the file has a place for.
+	tally   *Tally
+	covered int
+	file    *os.File
 }
 
-// openJournal starts a journal for an empty tally, or fills the tally from
-// the one that is there.
-func openJournal(dir string, tally *Tally) (*journal, error) {
+// openJournal locks a folder and reads its journal, if it has one.
+func openJournal(dir string) (*journal, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
 	if err := checkNoStrayRecords(dir); err != nil {
 		return nil, err
 	}
-	j := &journal{dir: dir, shape: tally.settings.shape(), lock: flock.New(filepath.Join(dir, "lock"))}
+	j := &journal{dir: dir, lock: flock.New(filepath.Join(dir, "lock"))}
 	// A runner that has just been killed may take a moment to let go.
 	grace, cancel := context.WithTimeout(context.Background(), time.Second/2)
 	defer cancel()
@@ -64,12 +71,15 @@ func openJournal(dir string, tally *Tally) (*journal, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := j.resume(tally); err != nil {
+	var err error
+	if j.saved, j.size, err = readJournal(j.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		j.close()
 		return nil, err
 	}
 	return j, nil
 }
+
+func (j *journal) path() string { return filepath.Join(j.dir, journalName) }
 
 var recordName = regexp.MustCompile(`(?i)^game-\d{4,}\.sgf$`)
 
@@ -87,50 +97,60 @@ func checkNoStrayRecords(dir string) error {
 	return err
 }
 
-func (j *journal) resume(tally *Tally) error {
-	path := filepath.Join(j.dir, journalName)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		line, err := json.Marshal(header{journalFormat, journalVersion, tally.shard.String(), tally.settings})
-		if err == nil {
-			err = atomicfile.Write(path, append(line, '\n'))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	saved, size, err := readJournal(path)
-	if err != nil {
-		return err
-	}
-	change := difference(saved.settings, tally.settings)
-	if was, now := saved.shard.String(), tally.shard.String(); was != now {
-		change = fmt.Sprintf("shard is %s there and %s here", was, now)
-	}
-	if change != "" {
-		return fmt.Errorf("%s holds a match with other settings (%s): repeat its command, or use a new folder", j.dir, change)
-	}
-	*tally = *saved
-	if err := os.Truncate(path, size); err != nil { // drops a line torn by a crash
-		return err
-	}
+// resume fills an empty tally with the saved games, for which its settings
+// must have a place, and makes ready to add more.
+func (j *journal) resume(tally *Tally) (err error) {
+	j.tally = tally
 	atomicfile.RemoveLeftovers(j.dir)
-	for _, game := range tally.games {
-		if game == nil {
-			continue
-		}
+	if j.saved == nil {
+		return j.rewrite()
+	}
+	if err := os.Truncate(j.path(), j.size); err != nil { // drops a line torn by a crash
+		return err
+	}
+	for game := range j.saved.finished() {
+		tally.add(*game)
 		if _, err := os.Stat(j.sgfPath(game)); err != nil {
 			if err := j.writeSGF(game); err != nil {
 				return err
 			}
 		}
 	}
-	j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	j.covered = len(j.saved.schedule)
+	j.file, err = os.OpenFile(j.path(), os.O_WRONLY|os.O_APPEND, 0)
 	return err
 }
 
+// rewrite replaces the file, in one step, with the tally's settings and games.
+func (j *journal) rewrite() error {
+	j.file.Close() // Windows does not replace an open file
+	j.file = nil
+	var text bytes.Buffer
+	lines := json.NewEncoder(&text)
+	err := lines.Encode(header{journalFormat, journalVersion, j.tally.shard.String(), j.tally.settings})
+	for game := range j.tally.finished() {
+		err = cmp.Or(err, lines.Encode(game))
+	}
+	if err == nil {
+		err = atomicfile.Write(j.path(), text.Bytes())
+	}
+	if err == nil {
+		j.covered = len(j.tally.schedule)
+		j.file, err = os.OpenFile(j.path(), os.O_WRONLY|os.O_APPEND, 0)
+	}
+	return err
+}
+
+// add saves a game that the tally does not have yet.
 func (j *journal) add(game Game) error {
 	if j.file == nil {
 		return errors.New("an earlier write to the journal failed")
+	}
+	// A match grows only now, so that a mistyped new engine can still be mended.
+	if game.Number > j.covered {
+		if err := j.rewrite(); err != nil {
+			return err
+		}
 	}
 	err := json.NewEncoder(j.file).Encode(game)
 	if err == nil {
@@ -149,7 +169,7 @@ func (j *journal) sgfPath(game *Game) string {
 }
 
 func (j *journal) writeSGF(game *Game) error {
-	text, err := game.sgf(j.shape)
+	text, err := game.sgf(j.tally.settings.shape())
 	if err != nil {
 		return err
 	}
@@ -160,7 +180,7 @@ func (j *journal) writeSGF(game *Game) error {
 // not start its engines can be mended and run on the same folder.
 func (j *journal) discard() {
 	j.file.Close()
-	_ = os.Remove(filepath.Join(j.dir, journalName)) // at worst the mended command is refused
+	_ = os.Remove(j.path()) // at worst the mended command is refused
 }
 
 func (j *journal) close() {
@@ -209,12 +229,14 @@ func readHeader(line []byte) (*Tally, error) {
 	var h header
 	err := json.Unmarshal(line, &h)
 	switch {
-	case h.Format != journalFormat || h.Settings == nil && h.Version == journalVersion:
+	case h.Format == journalFormat && (h.Version < 1 || h.Version > journalVersion):
+		return nil, fmt.Errorf("the journal is version %d, and this program reads versions 1 to %d", h.Version, journalVersion)
+	case h.Format != journalFormat || h.Settings == nil:
 		return nil, errors.New("not a match journal")
-	case h.Version != journalVersion:
-		return nil, fmt.Errorf("the journal is version %d, and this program reads version %d", h.Version, journalVersion)
 	case err != nil:
 		return nil, err
+	case len(h.Settings.Openings) == 0:
+		return nil, errNoOpenings
 	}
 	part, err := shard.Parse(h.Shard)
 	if err == nil {

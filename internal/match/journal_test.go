@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"hexane/internal/match/stats"
 	"hexane/internal/support/shard"
@@ -84,12 +85,15 @@ func TestResume(t *testing.T) {
 	os.Remove(lost)
 
 	for want, change := range map[string]func(*Settings, *Options){
-		"games is 6 there and 8 here":       func(s *Settings, _ *Options) { s.Games = 8 },
-		"seed is 1 there and 2 here":        func(s *Settings, _ *Options) { s.Seed, s.Openings = 2, []string{"a1"} },
-		"engines #2 time playouts is null":  func(s *Settings, _ *Options) { s.Engines[1].Time.Playouts = 5 },
-		"openings #1 is":                    func(s *Settings, _ *Options) { s.Openings[0] = "a1" },
-		"shard is 1/1 there and 1/2 here":   func(_ *Settings, o *Options) { o.Shard = shard.Shard{Index: 1, Count: 2} },
-		"swap is false there and true here": func(s *Settings, _ *Options) { s.Swap = true },
+		"(--games is 6 there and 4 here)":                                          func(s *Settings, _ *Options) { s.Games = 4 },
+		"(--seed is 1 there and 2 here)":                                           func(s *Settings, _ *Options) { s.Seed, s.Openings = 2, []string{"a1"} },
+		"(engine 2: --playouts is 0 there and 5 here)":                             func(s *Settings, _ *Options) { s.Games, s.Engines[1].Time.Playouts = 8, 5 },
+		`(opening 3 is "` + settings.Openings[2] + `" there and "a1" here)`:        func(s *Settings, _ *Options) { s.Games, s.Openings = 8, append(s.Openings[:2], "a1", "b1") },
+		"(--shard is 1/1 there and 1/2 here)":                                      func(_ *Settings, o *Options) { o.Shard = shard.Shard{Index: 1, Count: 2} },
+		"(--swap is false there and true here; --stall is 1m0s there and 1s here)": func(s *Settings, _ *Options) { s.Swap, s.Stall = true, time.Second },
+		`"seed={seed}"] there and [`:                                               func(s *Settings, _ *Options) { s.Engines[0].Command = append(s.Engines[0].Command, "more") },
+		`engine 2: its name is "b" there and "c" here`:                             func(s *Settings, _ *Options) { s.Engines = slices.Insert(s.Engines, 1, mockEngine("c")) },
+		"the openings there are from --openings or another --opening-moves":        func(s *Settings, _ *Options) { s.OpeningMoves = new(2) },
 	} {
 		changed, options := seededSettings(t, 6), Options{Out: out}
 		change(changed, &options)
@@ -124,12 +128,24 @@ func TestVersion1Journal(t *testing.T) {
 	}
 }
 
+func TestVersion2Journal(t *testing.T) {
+	tally, err := Merge([]string{"testdata/v2.jsonl"}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := tally.Report().String(), readText(t, "testdata/v2.txt"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestDamagedJournals(t *testing.T) {
 	sound, path := readText(t, "testdata/v1.jsonl"), filepath.Join(t.TempDir(), journalName)
 	for _, c := range [][3]string{
 		{sound, "", "not a match journal"},
 		{sound, "shopping\nlist\n", "not a match journal"},
-		{`"version":1`, `"version":2`, "is version 2"},
+		{`"version":1`, `"version":3`, "is version 3"},
+		{`"openings":["a2","c1"]`, `"opening_moves":1`, "no openings"},
+		{`"games":6`, `"games":6,"grown_from":[{"engines":2,"games":8}]`, "grown from a larger"},
 		{`"games":6`, `"games":-6`, "-6 games"},
 		{`"number":2`, `"number":1`, "game 1 is there twice"},
 		{`"number":2`, `"number":99`, "not part of this match"},
@@ -157,9 +173,13 @@ func TestSPRTStopsTheMatch(t *testing.T) {
 	if again := mustRun(t, settings, Options{Out: out}).Report(); !reflect.DeepEqual(again, r) {
 		t.Errorf("a decided match went on:\n%v", again)
 	}
-	settings.Games = 4
-	if r := mustRun(t, settings, Options{}).Report(); r.SPRT.Verdict != stats.Inconclusive || r.Games != 4 {
+	settings.Games, out = 4, t.TempDir()
+	if r := mustRun(t, settings, Options{Out: out}).Report(); r.SPRT.Verdict != stats.Inconclusive || r.Games != 4 {
 		t.Errorf("%+v after %d games", r.SPRT, r.Games)
+	}
+	settings.Games = 1000
+	if grown := mustRun(t, settings, Options{Out: out}).Report(); *grown.SPRT != *r.SPRT || grown.Games != 24 {
+		t.Errorf("an undecided test went on to %+v after %d games", grown.SPRT, grown.Games)
 	}
 }
 
@@ -188,8 +208,8 @@ func TestSchedule(t *testing.T) {
 		var got [][2]int
 		for i, f := range settings.schedule() {
 			got = append(got, f.seats)
-			if late := i >= len(want)*2/3; late != (f.opening[0] == "b1") {
-				t.Errorf("game %d opens %v", f.number, f.opening)
+			if late := i >= len(want)*2/3; late != (settings.opening(f)[0] == "b1") {
+				t.Errorf("game %d opens %v", f.number, settings.opening(f))
 			}
 		}
 		if !slices.Equal(got, want) {

@@ -132,6 +132,8 @@ func (m *mock) answer(words []string) (string, error) {
 		os.Exit(3)
 	case m.habits["hang"] == command:
 		time.Sleep(time.Hour)
+	case command == "known_command":
+		return strconv.FormatBool(m.has(words[1])), nil
 	case command == "boardsize":
 		return "", m.newBoard("hex", strings.Join(words[1:], "x"))
 	case command == "hexane-game":
@@ -203,7 +205,7 @@ func newSettings(t testing.TB, game, size string, games int, engines ...Engine) 
 	shape := mustShape(t, game, size)
 	return &Settings{
 		Game: game, Size: size, Games: games, Seed: 1, Engines: engines, Stall: time.Minute,
-		Openings: GenerateOpenings(shape, 1, DefaultOpeningStones(shape, false), (games+1)/2),
+		Openings: roughOpenings(shape, 1, DefaultOpeningStones(shape, false), (games+1)/2),
 	}
 }
 

@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"hexane/board"
 )
 
-// MostOpeningStones is the longest opening that GenerateOpenings makes.
+// MostOpeningStones is the length of the longest generated opening.
 const MostOpeningStones = 12
 
 // A stone's worth, in moves, by its distance from a border. It follows the
@@ -28,9 +29,15 @@ const (
 	// mostMisses is how many draws in a row may fail before the supply of new
 	// openings counts as spent.
 	mostMisses = 3000
-	// mostGenerated bounds the work and the journal's header; longer matches
-	// use each opening more than once.
-	mostGenerated = 20_000
+)
+
+const (
+	// MostOpenings bounds the work of generating them, and the journal's header.
+	// Longer matches use each opening more than once.
+	MostOpenings = 20_000
+	// MostEvenOpenings is how many a match reads from Options.EvenOpenings. It
+	// bounds the wait for the first game, where an SPRT may need only a few.
+	MostEvenOpenings = 2000
 )
 
 // DefaultOpeningStones returns the length of a generated opening.
@@ -46,21 +53,80 @@ func DefaultOpeningStones(shape *board.Shape, swap bool) int {
 	return 3
 }
 
-// GenerateOpenings returns up to count move lists, no two alike under the
-// board's symmetries. Asking for more only adds to the end of the list. Even
-// and odd seeds share no opening of three stones or more, unless the board is
-// too small to have any such, so one kind can be held back from tuning.
-func GenerateOpenings(shape *board.Shape, seed uint64, stones, count int) []string {
+// RandomOpenings yields move lists for an engine to choose among, no two alike
+// under the board's symmetries, until it runs out. Even and odd seeds share no
+// opening of three stones or more, so one kind can be held back from tuning.
+func RandomOpenings(shape *board.Shape, seed uint64, stones int) iter.Seq[[]board.Move] {
+	return func(yield func([]board.Move) bool) { newGenerator(shape, seed).openings(stones, spread)(yield) }
+}
+
+// generateOpenings adds to the list until each round has its own: first the
+// even ones, then those of the rule of thumb. Both come in a fixed order, so a
+// match that grows gets the list that it would have had from the start.
+func (s *Settings) generateOpenings(even iter.Seq2[string, error]) error {
+	shape, count := s.shape(), min(s.rounds(), MostOpenings)
+	seen := map[uint64]bool{}
+	add := func(opening string) (full bool) {
+		if key := keyOf(shape, opening); !seen[key] {
+			seen[key], s.Openings = true, append(s.Openings, opening)
+		}
+		return len(s.Openings) >= count
+	}
+	if len(s.Openings) >= count {
+		return nil
+	}
+	for _, opening := range s.Openings {
+		seen[keyOf(shape, opening)] = true
+	}
+	if even != nil {
+		read := 0
+		for opening, err := range even {
+			if err != nil || add(opening) {
+				return err
+			}
+			if read++; read == MostEvenOpenings {
+				break
+			}
+		}
+	}
+	for _, opening := range roughOpenings(shape, s.Seed, *s.OpeningMoves, count) {
+		if add(opening) {
+			break
+		}
+	}
+	return nil
+}
+
+// roughOpenings returns up to count move lists that a rule of thumb finds even.
+// Asking for more only adds to the end. On a board too small to have any, it
+// takes any stones, and then fewer.
+func roughOpenings(shape *board.Shape, seed uint64, stones, count int) (found []string) {
 	g := newGenerator(shape, seed)
 	for ; stones > 0; stones-- {
-		for _, strict := range []bool{true, false} {
-			if found := g.collect(stones, min(count, mostGenerated), strict); len(found) > 0 {
+		for _, kind := range []openingKind{roughlyEven, anyStones} {
+			for cells := range g.openings(stones, kind) {
+				if found = append(found, strings.Join(shape.Names(cells), " ")); len(found) == min(count, MostOpenings) {
+					break
+				}
+			}
+			if found != nil {
 				return found
 			}
 		}
 	}
 	return []string{""}
 }
+
+// openingKind is what an opening must be. Each kind asks more than the last.
+type openingKind int
+
+const (
+	anyStones openingKind = iota
+	// spread has no stones in contact or in a corner, where they are often dead
+	// and where distance says little about worth.
+	spread
+	roughlyEven
+)
 
 type generator struct {
 	shape  *board.Shape
@@ -103,32 +169,30 @@ func distances(shape *board.Shape, colour board.Colour) []int {
 	return steps
 }
 
-func (g *generator) collect(stones, count int, strict bool) []string {
-	var found []string
-	seen := map[uint64]bool{}
-	for misses := 0; len(found) < count && misses < mostMisses; misses++ {
-		cells, ok := g.draw(stones, strict)
-		if !ok {
-			continue
+func (g *generator) openings(stones int, kind openingKind) iter.Seq[[]board.Move] {
+	return func(yield func([]board.Move) bool) {
+		seen := map[uint64]bool{}
+		for misses := 0; misses < mostMisses; misses++ {
+			cells, ok := g.draw(stones, kind)
+			if !ok {
+				continue
+			}
+			key := symmetricKey(g.shape, cells)
+			heldBack := kind != anyStones && stones >= 3 && (key^g.seed)&1 != 0
+			if seen[key] || heldBack || checkOpening(g.shape, g.shape.Names(cells)) != nil {
+				continue
+			}
+			if seen[key], misses = true, 0; !yield(cells) {
+				return
+			}
 		}
-		names := make([]string, len(cells))
-		for i, cell := range cells {
-			names[i] = g.shape.Name(cell)
-		}
-		key := g.key(cells)
-		if seen[key] || strict && stones >= 3 && (key^g.seed)&1 != 0 || checkOpening(g.shape, names) != nil {
-			continue
-		}
-		seen[key], found, misses = true, append(found, strings.Join(names, " ")), 0
 	}
-	return found
 }
 
-// draw picks stones at random, and reports whether they make an opening. A
-// strict one is near even, and has no stones in contact or in a corner, where
-// distance says little about worth. Under a contract it has only weak stones,
-// next to the border, so that when to pass is still the engines' to judge.
-func (g *generator) draw(stones int, strict bool) (cells []board.Move, ok bool) {
+// draw picks stones at random, and reports whether they make an opening. Under
+// a contract it has only weak stones, next to the border, so that when to pass
+// is still the engines' to judge.
+func (g *generator) draw(stones int, kind openingKind) (cells []board.Move, ok bool) {
 	contract := g.shape.Rules().Contract
 	colour, lead := board.Black, 0.5 // the lead of the player to move, whose turn is worth half a move
 	for tries := 0; len(cells) < stones; tries++ {
@@ -140,27 +204,40 @@ func (g *generator) draw(stones int, strict bool) (cells []board.Move, ok bool) 
 		around := g.shape.Neighbours(cell)
 		touches := slices.ContainsFunc(cells, func(c board.Move) bool { return slices.Contains(around[:], c) })
 		corner := !contract && stones > 1 && max(own, other) < 2
-		if slices.Contains(cells, cell) || contract && own != 1 || strict && (touches || corner) {
+		if slices.Contains(cells, cell) || contract && own != 1 || kind != anyStones && (touches || corner) {
 			continue
 		}
 		worth := min(worthByOwnBorder[min(own, len(worthByOwnBorder)-1)],
 			worthByOtherBorder[min(other, len(worthByOtherBorder)-1)])
 		cells, colour, lead = append(cells, cell), colour.Opponent(), 1-lead-worth
 	}
-	return cells, !strict || contract || math.Abs(lead) <= evenWithin
+	return cells, kind != roughlyEven || contract || math.Abs(lead) <= evenWithin
 }
 
-// key is the same for openings that differ only by symmetry or move order.
-func (g *generator) key(cells []board.Move) uint64 {
+// symmetricKey is the same for openings that differ only by symmetry or move order.
+func symmetricKey(shape *board.Shape, cells []board.Move) uint64 {
 	least := uint64(math.MaxUint64)
-	for _, image := range g.shape.Symmetries() {
-		pos := board.New(g.shape)
+	for _, image := range shape.Symmetries() {
+		pos := board.New(shape)
 		for _, cell := range cells {
 			pos = pos.After(image[cell])
 		}
 		least = min(least, pos.Hash())
 	}
 	return least
+}
+
+// keyOf is symmetricKey for the first stones of a legal move list.
+func keyOf(shape *board.Shape, opening string) uint64 {
+	var cells []board.Move
+	for name := range strings.FieldsSeq(opening) {
+		cell, _ := shape.ParseMove(name)
+		if !cell.IsCell() {
+			break
+		}
+		cells = append(cells, cell)
+	}
+	return symmetricKey(shape, cells)
 }
 
 func checkOpening(shape *board.Shape, moves []string) error {

@@ -26,14 +26,14 @@ func stonesOf(opening string) string {
 func TestOpeningsAreVaried(t *testing.T) {
 	shape, seen := mustShape(t, "hex", "9"), map[string]bool{}
 	for seed := range uint64(2) {
-		openings := GenerateOpenings(shape, seed, 3, 500)
+		openings := roughOpenings(shape, seed, 3, 500)
 		for _, opening := range openings {
 			seen[stonesOf(opening)] = true
 		}
-		if short := GenerateOpenings(shape, seed, 3, 50); !slices.Equal(short, openings[:50]) {
+		if short := roughOpenings(shape, seed, 3, 50); !slices.Equal(short, openings[:50]) {
 			t.Error("a shorter match starts with other openings")
 		}
-		if slices.Equal(GenerateOpenings(shape, seed+2, 3, 50), openings[:50]) {
+		if slices.Equal(roughOpenings(shape, seed+2, 3, 50), openings[:50]) {
 			t.Error("another seed gives the same openings")
 		}
 	}
@@ -43,7 +43,7 @@ func TestOpeningsAreVaried(t *testing.T) {
 }
 
 func TestOneStoneOpeningsAvoidTheExtremes(t *testing.T) {
-	openings := GenerateOpenings(mustShape(t, "hex", "9"), 1, 1, 100)
+	openings := roughOpenings(mustShape(t, "hex", "9"), 1, 1, 100)
 	for _, opening := range openings {
 		if slices.Contains([]string{"e5", "d4", "f6", "a1", "i9", "e1", "e9"}, opening) {
 			t.Errorf("%s is far from even", opening)
@@ -61,7 +61,7 @@ func TestOpeningsOnEveryShape(t *testing.T) {
 	}{{"hex", "1", 1}, {"hex", "2x1", 1}, {"hex", "3", 1}, {"hex", "5", 10}, {"hex", "7", 50}, {"hex", "26", 50},
 		{"rectangle", "2x3", 1}, {"rectangle", "13x15", 50}, {"atoll", "11", 50}, {"unlur", "4", 5}, {"unlur", "6", 50}} {
 		shape := mustShape(t, c.game, c.size)
-		openings := GenerateOpenings(shape, 1, DefaultOpeningStones(shape, false), 50)
+		openings := roughOpenings(shape, 1, DefaultOpeningStones(shape, false), 50)
 		if len(openings) < c.least {
 			t.Errorf("%v has only %q", shape, openings)
 		}
@@ -81,6 +81,10 @@ func TestReadOpenings(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ufeffa1 B2\r\n\r\nc1\r\n":                            "a1 b2|c1",
 		"First moves\nb2\n\"C1\"\n# more\n1. a1\nb2\n\n":       "b2|c1|a1|b2",
+		"a3,,\nb2,c1,\nc2,a1,b3\n":                             "a3|b2 c1|c2 a1 b3",
+		"a3,\nb2,\n":                                           "a3|b2",
+		"1. a3\n2. b2\n":                                       "a3|b2",
+		"1. a3 c1\n2. b2 c2\n":                                 "a3 c1|b2 c2",
 		"(;GM[11]SZ[3];B[a1];W[b2])(;GM[11]SZ[3];B[c1])":       "a1 b2|c1",
 		"https://hexworld.org/board/#3c1,b1:sb2\na1 swap b2\n": "b1 swap-pieces b2|a1 swap-pieces b2",
 	} {

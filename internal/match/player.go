@@ -51,8 +51,8 @@ func (p *player) tell(format string, args ...any) error {
 	return err
 }
 
-// offer sends commands until one is accepted, and returns its index, or -1.
-func (p *player) offer(commands ...string) (int, error) {
+// tellFirstAccepted sends commands until one is accepted, and returns its index, or -1.
+func (p *player) tellFirstAccepted(commands ...string) (int, error) {
 	for i, command := range commands {
 		if err := p.tell("%s", command); !isRefusal(err) {
 			return i, err
@@ -124,7 +124,7 @@ func (p *player) setUp() error {
 	if p.settings.Swap {
 		swap = "param_game allow_swap 1"
 	}
-	accepted, err := p.offer(swap)
+	accepted, err := p.tellFirstAccepted(swap)
 	if err != nil {
 		return err
 	}
@@ -152,30 +152,43 @@ func (p *player) setBoard(shape *board.Shape) (err error) {
 	return p.tell("clear_board")
 }
 
-// setLimits fails if playouts are refused, since the runner cannot count them.
-// A refused time only earns a warning: the runner measures that itself.
+// setPlayouts fails if they are refused, since the runner cannot count them.
+// hexane is asked for its own command first, because it also accepts MoHex's,
+// as a strength and not as a count.
+func (p *player) setPlayouts(count int) error {
+	known, err := p.process.ask("known_command hexane-playouts", p.settings.Stall)
+	if err != nil && !isRefusal(err) {
+		return err
+	}
+	if known == "true" {
+		return p.tell("hexane-playouts %d", count)
+	}
+	err = p.tell("param_mohex max_games %d", count)
+	if isRefusal(err) && p.tell("kata-set-param maxVisits %d", count) == nil {
+		return nil
+	}
+	return err
+}
+
+// setLimits only warns if a time is refused: the runner measures that itself.
 func (p *player) setLimits() (err error) {
 	t, accepted := p.Time, 0
 	if t.Playouts > 0 {
-		err := p.tell("param_mohex max_games %d", t.Playouts)
-		if isRefusal(err) && p.tell("kata-set-param maxVisits %d", t.Playouts) == nil {
-			err = nil
-		}
-		if err != nil {
+		if err := p.setPlayouts(t.Playouts); err != nil {
 			return err
 		}
 	}
 	switch {
 	case t.MoveTime > 0:
-		accepted, err = p.offer("param_mohex max_time "+seconds(t.MoveTime), "time_settings 0 "+seconds(t.MoveTime)+" 1")
+		accepted, err = p.tellFirstAccepted("param_mohex max_time "+seconds(t.MoveTime), "time_settings 0 "+seconds(t.MoveTime)+" 1")
 	case t.Playouts > 0:
 		// Its default time would cut the search short.
-		_, err = p.offer("param_mohex max_time 86400", "kata-set-param maxTime 86400")
+		_, err = p.tellFirstAccepted("param_mohex max_time 86400", "kata-set-param maxTime 86400")
 	case t.Base > 0 && p.Preset == MoHex:
 		p.clock = clockMoHex
 		err = p.tell("param_mohex use_time_management 1")
 	case t.Base > 0:
-		accepted, err = p.offer(
+		accepted, err = p.tellFirstAccepted(
 			"kata-time_settings fischer "+seconds(t.Base)+" "+seconds(t.Increment),
 			fmt.Sprintf("time_settings %d 0 0", max(t.Base/time.Second, 1)))
 		if p.clock = clockWhole; accepted == 0 {

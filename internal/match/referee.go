@@ -104,7 +104,7 @@ func playGame(settings *Settings, f fixture, players [2]*player) Game {
 	for seat, p := range players {
 		r.game.Seats[seat].Name, r.clocks[seat] = p.Name, p.Time.Base
 	}
-	opening, _ := replay(r.pos.Shape(), f.opening) // Settings.Check has played it
+	opening, _ := replay(r.pos.Shape(), settings.opening(f)) // Settings.Check has played it
 	for _, pos := range opening {
 		r.record(pos, 0, 1)
 	}

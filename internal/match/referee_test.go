@@ -94,7 +94,10 @@ func TestCommandsSent(t *testing.T) {
 		{Engine{Time: TimeControl{MoveTime: time.Second / 4}}, "", start + "param_mohex max_time 0.25|genmove"},
 		{Engine{Time: TimeControl{MoveTime: time.Second}}, "param_mohex", start + "param_mohex max_time 1|time_settings 0 1 1|genmove"},
 		{Engine{Time: TimeControl{Playouts: 7}}, "param_mohex", ".*|kata-set-param maxVisits 7|param.*|kata-set-param maxTime 86400|genmove"},
-		{Engine{Time: TimeControl{Playouts: 7}}, "", start + "param_mohex max_games 7|param_mohex max_time 86400|genmove"},
+		{Engine{Time: TimeControl{Playouts: 7}}, "", start + "known_command hexane-playouts|param_mohex max_games 7|param_mohex max_time 86400|genmove"},
+		{Engine{Time: TimeControl{Playouts: 7}}, "known_command", start + "known_command hexane-playouts|param_mohex max_games 7"},
+		{Engine{Time: TimeControl{Playouts: 7}, Command: []string{"hexane-playouts"}}, "",
+			start + "known_command hexane-playouts|hexane-playouts 7|param_mohex max_time 86400|genmove"},
 		{Engine{Time: clock}, "", start + `kata-time_settings fischer 100.5 100|time_left black 100.5 0|genmove black|` +
 			`play white ..|time_left black (19\d|200\.[0-4])`},
 		{Engine{Time: clock}, "kata-time_settings", ".*|time_settings 100 0 0|time_left black 100 0|genmove"},
@@ -103,7 +106,7 @@ func TestCommandsSent(t *testing.T) {
 			"param_mohex use_time_management 1|time_left black 100.5|genmove"},
 	} {
 		log := filepath.Join(t.TempDir(), "log")
-		c.engine.Name, c.engine.Command = "logged", mockEngine("", "log="+log, "refuse="+c.refuse).Command
+		c.engine.Name, c.engine.Command = "logged", mockEngine("", append(c.engine.Command, "log="+log, "refuse="+c.refuse)...).Command
 		settings := newSettings(t, "hex", "3", 1, c.engine, mockEngine("other"))
 		settings.Openings = []string{""}
 		mustRun(t, settings, Options{})

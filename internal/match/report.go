@@ -18,11 +18,17 @@ type Report struct {
 	Planned   int `json:"planned"`
 	BlackWins int `json:"black_wins"`
 	WhiteWins int `json:"white_wins"`
+	// SplitByColour counts those of the FinishedPairs in which each engine won
+	// with the same colour. They say nothing about which is stronger.
+	FinishedPairs int `json:"finished_pairs"`
+	SplitByColour int `json:"split_by_colour"`
 	// Identical lists the games that repeat an earlier one of their pairing.
 	Identical []int           `json:"identical"`
 	Engines   []EngineReport  `json:"engines"`
 	Pairings  []PairingReport `json:"pairings"`
 	SPRT      *SPRTReport     `json:"sprt"`
+	// Ratings is nil for a match of two engines.
+	Ratings *Ratings `json:"ratings"`
 }
 
 // Strength is what finished pairs say about an engine against its opponents.
@@ -95,32 +101,33 @@ func (t *Tally) Report() Report {
 		r.Engines = append(r.Engines, EngineReport{Name: e.Name, FaultKinds: map[Ending]int{}})
 	}
 	type course struct {
-		pairing int
+		pairing [2]int
 		moves   string
 	}
 	seen := map[course]bool{}
-	for i, game := range t.games {
-		if game == nil {
-			continue
-		}
-		f := t.schedule[i]
+	for game := range t.finished() {
+		f := t.schedule[game.Number-1]
 		r.addGame(f, game)
-		if wins, faulted, ok := t.pairAt(i); ok {
-			r.Engines[f.seats[0]].addPair(wins, faulted)
-			r.Engines[f.seats[1]].addPair(2-wins, faulted)
-		}
-		c := course{f.pairing, strings.Join(game.Moves, " ")}
+		c := course{f.pairing(), strings.Join(game.Moves, " ")}
 		if seen[c] && !game.Ending.isFault() {
 			r.Identical = append(r.Identical, game.Number)
 		}
 		seen[c] = true
 	}
+	for _, p := range t.pairs {
+		if p.finished() {
+			r.addPair(p)
+		}
+	}
 	for i := range r.Engines {
 		r.Engines[i].derive()
 	}
-	for i, engines := range s.pairings() {
+	for _, engines := range s.pairings() {
 		r.Pairings = append(r.Pairings,
-			PairingReport{s.Engines[engines[0]].Name, s.Engines[engines[1]].Name, strengthOf(t.pairs[i])})
+			PairingReport{s.Engines[engines[0]].Name, s.Engines[engines[1]].Name, strengthOf(t.scores[engines])})
+	}
+	if len(s.Engines) > 2 {
+		r.Ratings = t.ratings()
 	}
 	if s.SPRT != nil {
 		lower, upper := s.SPRT.Bounds()
@@ -157,10 +164,15 @@ func (r *Report) addGame(f fixture, game *Game) {
 	}
 }
 
-func (e *EngineReport) addPair(wins int, faulted bool) {
-	e.Pairs[wins]++
-	if !faulted {
-		e.WithoutFaults.Pairs[wins]++
+func (r *Report) addPair(p pair) {
+	if r.FinishedPairs++; p.splitByColour() {
+		r.SplitByColour++
+	}
+	for side, wins := range [2]int{p.wins(), 2 - p.wins()} {
+		e := &r.Engines[p.engines[side]]
+		if e.Pairs[wins]++; !p.faulted() {
+			e.WithoutFaults.Pairs[wins]++
+		}
 	}
 }
 

@@ -2,6 +2,9 @@ package match
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"iter"
 	"sync"
 	"time"
 
@@ -14,13 +17,17 @@ import (
 // engines and runner together, and the engine may be the first to hear.
 const shutdownSkew = 100 * time.Millisecond
 
-// Options say how a match is run, and have no bearing on its games.
+// Options say how a match is run. Its journal does not keep them.
 type Options struct {
 	// Concurrency is how many games are played at once.
 	Concurrency int
 	Shard       shard.Shard
 	// Out, if not empty, is the folder for the journal and the SGF files.
 	Out string
+	// EvenOpenings, if not nil, are preferred to those that a rule of thumb finds
+	// even. They are read only as far as Settings.OpeningMoves and the journal
+	// leave a need, and must come in the same order each time.
+	EvenOpenings iter.Seq2[string, error]
 	// Progress, if not nil, is called at the start, and after each game once it
 	// is in the journal. Warn, if not nil, hears each complaint once. Their
 	// calls never overlap.
@@ -35,13 +42,19 @@ func Run(ctx context.Context, settings *Settings, options Options) (*Tally, erro
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
-	r := &runner{Options: options, settings: settings, tally: newTally(settings, options.Shard), warned: map[string]bool{}}
+	r := &runner{Options: options, warned: map[string]bool{}}
 	if options.Out != "" {
 		var err error
-		if r.journal, err = openJournal(options.Out, r.tally); err != nil {
+		if r.journal, err = openJournal(options.Out); err != nil {
 			return nil, err
 		}
 		defer r.journal.close()
+	}
+	if err := r.prepare(settings); errors.As(err, new(changedError)) {
+		return nil, fmt.Errorf("%s: %w: a match can only gain games, and engines at the end of its list, "+
+			"so use a new folder for any other change", options.Out, err)
+	} else if err != nil {
+		return nil, err
 	}
 	r.waiting = r.tally.unplayed()
 	r.progress()
@@ -73,6 +86,24 @@ type runner struct {
 	tally   *Tally
 	journal *journal
 	warned  map[string]bool
+}
+
+// prepare settles what is to be played, and counts what the journal has of it.
+func (r *runner) prepare(wanted *Settings) (err error) {
+	var old *Settings
+	if r.journal != nil && r.journal.saved != nil {
+		if err := r.journal.saved.checkShard(r.Shard); err != nil {
+			return err
+		}
+		old = r.journal.saved.settings
+	}
+	if r.settings, err = wanted.plan(old, r.EvenOpenings); err != nil {
+		return err
+	}
+	if r.tally = newTally(r.settings, r.Shard); r.journal == nil {
+		return nil
+	}
+	return r.journal.resume(r.tally)
 }
 
 // work plays one game after another, keeping its engines between them.

@@ -21,7 +21,10 @@ import (
 const (
 	MostGames   = 1_000_000 // in all pairings together
 	MostEngines = 64
+	mostGrowths = 1000
 )
+
+var errNoOpenings = errors.New("there are no openings")
 
 // MoHex names both a preset and a swap dialect.
 const MoHex = "mohex"
@@ -63,7 +66,7 @@ func (e Engine) seeded() bool {
 }
 
 // Settings are all that can affect a result. A journal keeps them, and resumes
-// or merges only under the same ones.
+// or merges only under the same ones, or with more games or further engines.
 type Settings struct {
 	Game string `json:"game"`
 	Size string `json:"size"`
@@ -81,6 +84,10 @@ type Settings struct {
 	TimeMargin time.Duration `json:"time_margin_ns"`
 	// Openings holds move lists. Each pairing plays them in order, round and round.
 	Openings []string `json:"openings"`
+	// OpeningMoves, if not nil, has Run generate the Openings, of this length.
+	OpeningMoves *int `json:"opening_moves,omitempty"`
+	// GrownFrom holds the earlier sizes that the numbers of the games depend on.
+	GrownFrom []extent `json:"grown_from,omitempty"`
 }
 
 // NameEngines names those without a name after their programs, with their
@@ -95,11 +102,13 @@ func NameEngines(engines []Engine) {
 	}
 	for i, name := range names {
 		if engines[i].Name == "" && uses[name] > 1 {
-			name += "-" + strconv.Itoa(i+1)
+			name = numberedName(name, i)
 		}
 		engines[i].Name = name
 	}
 }
+
+func numberedName(name string, index int) string { return name + "-" + strconv.Itoa(index+1) }
 
 // Check returns the first reason why the match cannot be played.
 func (s *Settings) Check() error {
@@ -117,8 +126,14 @@ func (s *Settings) Check() error {
 		return errors.New("an SPRT needs exactly two engines and sound bounds")
 	case s.Stall <= 0 || s.TimeMargin < 0:
 		return errors.New("the stall time must be positive, and the time margin not negative")
-	case len(s.Openings) == 0:
-		return errors.New("there are no openings")
+	case s.OpeningMoves != nil && (*s.OpeningMoves < 0 || *s.OpeningMoves > MostOpeningStones):
+		return fmt.Errorf("--opening-moves %d: want 0 to %d", *s.OpeningMoves, MostOpeningStones)
+	case len(s.Openings) == 0 && s.OpeningMoves == nil:
+		return errNoOpenings
+	case len(s.GrownFrom) > mostGrowths:
+		return fmt.Errorf("a match can gain engines, or grow from an odd number of games, at most %d times", mostGrowths)
+	case slices.ContainsFunc(s.GrownFrom, func(e extent) bool { return e.Engines > len(s.Engines) || e.Games > s.Games }):
+		return errors.New("the match has grown from a larger one")
 	}
 	for i, e := range s.Engines {
 		if slices.ContainsFunc(s.Engines[:i], func(other Engine) bool { return other.Name == e.Name }) {

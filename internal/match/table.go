@@ -18,7 +18,8 @@ func (r Report) String() string {
 	if r.Swap {
 		text.WriteString(" with swap")
 	}
-	fmt.Fprintf(&text, ": %d of %d games, Black won %d and White %d\n\n", r.Games, r.Planned, r.BlackWins, r.WhiteWins)
+	fmt.Fprintf(&text, ": %d of %d games, Black won %d and White %d\n", r.Games, r.Planned, r.BlackWins, r.WhiteWins)
+	fmt.Fprintf(&text, "%d of %d pairs were split by colour\n\n", r.SplitByColour, r.FinishedPairs)
 
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "engine\twins\t"+strengthHeading)
@@ -49,6 +50,9 @@ func (r Report) String() string {
 			e.Name, e.AsBlack.text(), e.AsWhite.text(), e.SecondsPerMove, cpu, e.SecondsPerGame, e.faultText())
 	}
 	_ = table.Flush() // a Builder cannot fail
+	if r.Ratings != nil {
+		text.WriteString("\n" + r.Ratings.tables())
+	}
 	r.writeNotes(&text)
 	return text.String()
 }

@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"iter"
 
 	"hexane/internal/match/stats"
 	"hexane/internal/support/plaintext"
@@ -17,8 +18,10 @@ type Tally struct {
 	// games has a place for each fixture, nil until it is played.
 	games           []*Game
 	played, planned int
-	// pairs counts the finished pairs of each pairing, for its first engine.
-	pairs []stats.Pairs
+	// pairs has a place for each pair of the schedule, and its games once played.
+	pairs []pair
+	// scores counts the finished pairs of each pairing, for its first engine.
+	scores map[[2]int]stats.Pairs
 	// The sequential test takes pairs in the order of the schedule: in the
 	// order of finishing, short games would get more than their share.
 	tested  stats.Pairs
@@ -26,10 +29,27 @@ type Tally struct {
 	verdict stats.Verdict
 }
 
+// pair is the two games of a pairing on one opening. The pairing's first engine
+// begins the first of them.
+type pair struct {
+	engines [2]int
+	games   [2]*Game
+}
+
+func (p pair) finished() bool { return p.games[0] != nil && p.games[1] != nil }
+
+// wins counts those of the first engine.
+func (p pair) wins() int { return 1 - p.games[0].Winner + p.games[1].Winner }
+
+func (p pair) faulted() bool { return p.games[0].Ending.isFault() || p.games[1].Ending.isFault() }
+
+func (p pair) splitByColour() bool { return p.wins() == 1 && p.games[0].Colour == p.games[1].Colour }
+
 func newTally(settings *Settings, part shard.Shard) *Tally {
 	t := &Tally{settings: settings, shard: part, schedule: settings.schedule(), verdict: stats.Inconclusive}
 	t.games = make([]*Game, len(t.schedule))
-	t.pairs = make([]stats.Pairs, len(settings.pairings()))
+	t.pairs = make([]pair, len(settings.pairings())*settings.rounds())
+	t.scores = map[[2]int]stats.Pairs{}
 	t.planned = len(t.unplayed())
 	return t
 }
@@ -50,44 +70,43 @@ func (t *Tally) unplayed() []fixture {
 	return left
 }
 
-func (t *Tally) add(game Game) {
-	i := game.Number - 1
-	t.games[i] = &game
-	t.played++
-	for _, first := range []int{i - 1, i} {
-		if wins, _, ok := t.pairAt(first); ok {
-			t.pairs[t.schedule[first].pairing][wins]++
+// finished yields the games that have been played, by number.
+func (t *Tally) finished() iter.Seq[*Game] {
+	return func(yield func(*Game) bool) {
+		for _, game := range t.games {
+			if game != nil && !yield(game) {
+				return
+			}
 		}
-	}
-	// A shard sees only part of the evidence, and leaves the test to the merge.
-	for test := t.settings.SPRT; test != nil && t.shard.Whole() && t.verdict == stats.Inconclusive; {
-		wins, _, ok := t.pairAt(2 * t.tested.Count())
-		if !ok {
-			break
-		}
-		t.tested[wins]++
-		t.llr, t.verdict = test.Judge(t.tested)
 	}
 }
 
-// pairAt reports whether a finished pair starts at an index of the schedule,
-// how many games its pairing's first engine won, and whether it has a fault.
-func (t *Tally) pairAt(i int) (wins int, faulted, ok bool) {
-	if i < 0 || i+1 >= len(t.games) || t.schedule[i].pair != t.schedule[i+1].pair ||
-		t.games[i] == nil || t.games[i+1] == nil {
-		return 0, false, false
+func (t *Tally) add(game Game) {
+	f := t.schedule[game.Number-1]
+	p := &t.pairs[f.pair]
+	t.games[game.Number-1], p.games[f.turn%2], p.engines = &game, &game, f.pairing()
+	t.played++
+	if p.finished() {
+		score := t.scores[p.engines]
+		score[p.wins()]++
+		t.scores[p.engines] = score
 	}
-	first, second := t.games[i], t.games[i+1]
-	return 1 - first.Winner + second.Winner, first.Ending.isFault() || second.Ending.isFault(), true
+	// A shard sees only part of the evidence, and leaves the test to the merge.
+	for test := t.settings.SPRT; test != nil && t.shard.Whole() && t.verdict == stats.Inconclusive; {
+		next := t.tested.Count()
+		if next == len(t.pairs) || !t.pairs[next].finished() {
+			break
+		}
+		t.tested[t.pairs[next].wins()]++
+		t.llr, t.verdict = test.Judge(t.tested)
+	}
 }
 
 // Summary is the first engine's standing, short enough for a progress line.
 func (t *Tally) Summary() string {
 	var p stats.Pairs
-	for i, engines := range t.settings.pairings() {
-		if engines[0] == 0 {
-			p = plus(p, t.pairs[i])
-		}
+	for other := range t.settings.Engines {
+		p = plus(p, t.scores[[2]int{0, other}])
 	}
 	line := fmt.Sprintf("%d-%d", p[1]+2*p[2], p[1]+2*p[0])
 	if p.Count() > 0 {
