@@ -20,11 +20,16 @@ func (s *server) info(w http.ResponseWriter, _ *http.Request) error {
 		}
 		return list
 	}
+	named, places := []search.Level{search.Easy, search.Medium, search.Hard, search.Max}, map[string]int{}
+	for _, level := range named {
+		places[level.String()] = level.Place()
+	}
 	return reply(w, map[string]any{
 		"api":     apiVersion,
 		"version": version.Number,
 		"games":   board.Games(),
-		"levels":  names(search.Easy, search.Medium, search.Hard, search.Max),
+		"levels":  names(named...),
+		"places":  places,
 		"ladder":  names(search.Ladder()...),
 		"defaults": map[string]any{
 			"game": s.Shape.Game(), "size": s.Shape.Size(), "swap": s.Engine.Swap, "level": s.Engine.Search.Level.String(),

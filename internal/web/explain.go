@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,7 +46,10 @@ func (s *server) explain(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	pos, _, err := request.replay()
-	if err := cmp.Or(err, stillOpen(pos.Winner())); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := stillOpen(pos); err != nil {
 		return err
 	}
 	shape, stones := pos.Shape(), knowledge.Stones(nil, pos)

@@ -39,6 +39,9 @@ func (s *server) practise(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if winner := winnerOf(pos); winner != pos.Winner() { // by resignation
+		return reply(w, practiceReply{Winner: colour(winner), Bridges: []string{}})
+	}
 	loan, err := s.searchers.borrow(r.Context(), search.Max) // to count among the searches
 	if err != nil {
 		return err

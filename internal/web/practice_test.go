@@ -13,6 +13,7 @@ func TestPractice(t *testing.T) {
 		`{"size":3,"moves":["b2"]}`:                     `{"winner":"black","settled":true,"bridges":["b1","c1","a3","b3"]}`,
 		`{"size":3,"moves":["a1"]}`:                     `{"winner":"white","move":"b2","settled":true}`,
 		`{"size":3,"moves":["b1","a1","b2","a2","b3"]}`: `{"winner":"black","move":null,"bridges":[]}`,
+		`{"size":3,"moves":["b2","a1","resign"]}`:       `{"winner":"white","move":null,"settled":false,"bridges":[]}`,
 	} {
 		wantFields(t, call(t, s, "POST /api/practice", request), want)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -74,6 +75,7 @@ func TestBadRequests(t *testing.T) {
 		{"POST /api/review", `{"moves":["f6","f6"]}`, 400, "occupied"},
 		{"POST /api/review", `{"seconds":61}`, 400, "at most 60"},
 		{"POST /api/solve", `{"size":1,"moves":["a1"]}`, 409, "black has won"},
+		{"POST /api/explain", `{"size":3,"moves":["b2","resign"]}`, 409, "black has won"},
 		{"POST /api/explain", `{"size":99}`, 400, "unacceptable size"},
 		{"POST /api/explain", `{"game":"atoll"}`, 400, "not known for atoll"},
 		{"GET /api/shape?game=go", ``, 400, `unknown game "go"`},
@@ -91,6 +93,34 @@ func TestBadRequests(t *testing.T) {
 	}
 	ofUnknownLength := io.MultiReader(strings.NewReader(strings.Repeat(" ", mostBytes)), strings.NewReader("{}"))
 	wantRefusal(t, send(s, "POST /api/position", ofUnknownLength), 413, "limit of 256 KiB")
+}
+
+// Many clients send the whole body before they read anything.
+func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
+	server := httptest.NewServer(testServer(Options{}))
+	defer server.Close()
+	for _, c := range []struct {
+		path           string
+		length, status int
+	}{
+		{"/api/move", mostBytes + 1, 413},
+		{"/api/import", mostFileBytes + 1, 413},
+		{"/api/sgf", mostRecordBytes + 1, 413},
+		{"/api/nonesuch", mostRecordBytes, 404},
+	} {
+		conn, err := net.Dial("tcp", server.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		request := httptest.NewRequest(http.MethodPost, server.URL+c.path, strings.NewReader(strings.Repeat(" ", c.length)))
+		if err := request.Write(conn); err != nil {
+			t.Fatalf("%s: %v", c.path, err)
+		}
+		if response, err := http.ReadResponse(bufio.NewReader(conn), request); err != nil || response.StatusCode != c.status {
+			t.Errorf("%s: got %v, %v, want %d", c.path, response, err, c.status)
+		}
+	}
 }
 
 func TestHostAndOrigin(t *testing.T) {

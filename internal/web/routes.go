@@ -56,12 +56,17 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mux.ServeHTTP(w, r)
 }
 
+// mostDiscardedBytes is how much of a refused request is read, within the usual patience.
+const mostDiscardedBytes = 64 << 20
+
 // answer puts the guard before a handler, and the error and the log after it.
 func (s *server) answer(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		began := time.Now()
+		began, body := time.Now(), r.Body
 		err := s.guarded(handle, w, r)
 		if err != nil {
+			// A client that is still sending would find a broken pipe in place of the reply.
+			_, _ = io.CopyN(io.Discard, body, mostDiscardedBytes)
 			replyError(w, err)
 		}
 		s.Log.Info().Str("method", r.Method).Str("path", r.URL.EscapedPath()).Dur("ms", time.Since(began)).Err(err).Send()

@@ -1,14 +1,12 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"time"
 
 	"hexane/board"
 	"hexane/internal/analysis"
-	"hexane/internal/game"
 	"hexane/internal/report"
 	"hexane/search"
 	"hexane/solve"
@@ -96,7 +94,10 @@ func (s *server) solve(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	limit, _, err := s.limits(effort{Seconds: request.Seconds}, s.MaxTime)
-	if err := cmp.Or(err, stillOpen(game.New(pos, game.Settings{}).Winner())); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := stillOpen(pos); err != nil {
 		return err
 	}
 	options, giveBack, err := s.searchers.borrowShare(r.Context())

@@ -61,8 +61,11 @@ func (s *server) settings(request searchRequest) (game.Settings, error) {
 	return settings, err
 }
 
-func stillOpen(winner board.Colour) error {
-	if winner != board.None {
+// winnerOf counts a resignation too, which the position alone does not.
+func winnerOf(pos board.Position) board.Colour { return game.New(pos, game.Settings{}).Winner() }
+
+func stillOpen(pos board.Position) error {
+	if winner := winnerOf(pos); winner != board.None {
 		return refuse(http.StatusConflict, "the game is over: %s has won", winner)
 	}
 	return nil
@@ -82,8 +85,7 @@ func (s *server) withGame(w http.ResponseWriter, r *http.Request, think func(*ga
 	if err != nil {
 		return err
 	}
-	g := game.New(pos, settings)
-	if err := stillOpen(g.Winner()); err != nil {
+	if err := stillOpen(pos); err != nil {
 		return err
 	}
 	loan, err := s.searchers.borrow(r.Context(), settings.Search.Level)
@@ -91,6 +93,7 @@ func (s *server) withGame(w http.ResponseWriter, r *http.Request, think func(*ga
 		return err
 	}
 	defer s.searchers.giveBack(loan)
+	g := game.New(pos, settings)
 	g.UseSearcher(loan.searcher)
 	return think(g)
 }

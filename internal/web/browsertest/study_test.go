@@ -7,6 +7,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"hexane/search"
 )
 
 func (p *tab) wantField(name, want string) {
@@ -230,7 +232,11 @@ func TestHandicapAsBlue(t *testing.T) {
 
 func TestLevelDownAfterALoss(t *testing.T) {
 	p := open(t, "")
-	for level, want := range map[string]string{"5": "Level 4", "max": "Hard", "1": "", "easy": ""} {
+	below := map[string]string{"5": "Level 4", "max": "Hard", "1": "", "hard": "Level 15", "medium": "Level 8", "easy": ""}
+	if place := search.Easy.Place(); place > 1 {
+		below["easy"] = fmt.Sprint("Level ", place-1)
+	}
+	for level, want := range below {
 		eval[chromedp.Void](p, "location.hash = %q", "size=2&you=second&moves=a1,b1,a2&level="+level)
 		p.await(fmt.Sprintf("[name=level][value=%q]:checked", level))
 		p.await("#review:not([hidden])")

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -172,4 +173,9 @@ func TestNothingCoversCellsOrTabs(t *testing.T) {
 	}
 	p.do(chromedp.EmulateViewport(900, 720))
 	p.wantClear("#discarded", controls)
+}
+
+func TestNamedLevelsSayWhereTheyLie(t *testing.T) {
+	p := open(t, "")
+	p.awaitText("#levels", fmt.Sprintf("Easylevel %dMediumlevel %dHardabove 15Maxstrongest", search.Easy.Place(), search.Medium.Place()))
 }

@@ -59,7 +59,7 @@ export function button(attributes, act, ...children) {
 // choices shows radio buttons for a list of [value, ...label], and keeps them while the list is the same.
 export function choices(id, options, chosen, name = id) {
   const group = $(id);
-  const key = JSON.stringify(options.map(([value, ...label]) => [value, label.at(-1)]));
+  const key = JSON.stringify(options.map(([value, ...label]) => [value, label.filter((part) => typeof part === 'string')]));
   if (group.dataset.key !== key) {
     group.dataset.key = key;
     group.replaceChildren(...options.map(([value, ...label]) =>

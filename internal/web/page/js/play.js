@@ -8,9 +8,6 @@ import { info, newGame, ownSettings, positionAt, request, state, subscribe, upda
 import { againstEngine, board, enginesTurn, handicapLeft, layer, play, swapRule, yourColour, yourTurn } from './table.js';
 import { levelName, stepName } from './words.js';
 
-// MEDIUM is the numbered level that plays about as well as level medium.
-const MEDIUM = '9';
-
 const ask = (level, ...steps) =>
   api.move({ ...request(), moves: [...state.node.steps(), ...steps], swap: swapRule(), level }, view.signal);
 
@@ -62,9 +59,9 @@ async function hint() {
 function offerLevel() {
   const { winner } = view.position;
   const won = winner === yourColour();
-  const levels = [...info.ladder, 'hard', 'max'];
-  // Easy is not in the list, and so comes just before it.
-  const level = winner && againstEngine() && levels[levels.indexOf(state.level === 'medium' ? MEDIUM : state.level) + (won ? 1 : -1)];
+  const placeOf = (name) => info.places[name] ?? Number(name);
+  const wanted = placeOf(state.level) + (won ? 1 : -1);
+  const level = winner && againstEngine() && [...info.ladder, ...info.levels].find((name) => placeOf(name) === wanted);
   $('hint').hidden = Boolean(level);
   set($('next-level'), { hidden: !level, value: level, 'data-up': won, title: won ? 'Play a level up' : 'Play a level down' });
   if (level) $('next-level-name').textContent = levelName(level);

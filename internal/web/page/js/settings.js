@@ -2,7 +2,7 @@
 
 import { HANDICAPS } from './address.js';
 import * as api from './api.js';
-import { $, chip, choices, onChoice, onClick } from './dom.js';
+import { $, chip, choices, html, onChoice, onClick } from './dom.js';
 import { rememberSettings } from './preferences.js';
 import { info, newGame, redraw, state, subscribe, update, view } from './store.js';
 import { COLOURS, about, capital, recolour, reword, sizeName } from './words.js';
@@ -34,6 +34,12 @@ function againstEngine() {
   else update({ you: view.position.player, handicap: state.played ? 0 : state.handicap });
 }
 
+// placeName says where a named level lies among the numbered ones.
+function placeName(level) {
+  const [place, top] = [info.places[level], info.ladder.length];
+  return place <= top ? `level ${place}` : place === top + 1 ? `above ${top}` : 'strongest';
+}
+
 subscribe(() => {
   const { sizes, onlyThese, rules, title } = about(state.game);
   const { contract } = view.shape;
@@ -46,7 +52,7 @@ subscribe(() => {
   choices('sizes', sizes.map((size) => [size, sizeName(size)]), state.size);
   choices('opponents', [['engine', 'hexane'], ['person', 'Two players']], alone ? 'person' : 'engine');
   choices('ladder', info.ladder.map((level) => [level, level]), state.level, 'level');
-  choices('levels', info.levels.map((level) => [level, capital(level)]), state.level, 'level');
+  choices('levels', info.levels.map((level) => [level, capital(level), html('small', {}, placeName(level))]), state.level, 'level');
   choices('seats', seats, state.you);
   choices('handicaps', HANDICAPS.map((stones) => [stones, stones]), String(state.handicap));
   $('size').hidden = Boolean(onlyThese);
