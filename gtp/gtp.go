@@ -118,6 +118,9 @@ type preferences struct {
 	liveGfx, solveGfx bool
 	// solveTime bounds the solver's commands; 0 is no limit.
 	solveTime time.Duration
+	// level and moHexPlayouts each bound the strength, so the game has the weaker.
+	level         search.Level
+	moHexPlayouts int
 }
 
 func newSession(options Options) (*session, error) {
@@ -138,7 +141,10 @@ func newSession(options Options) (*session, error) {
 	if options.DoubledCoordinates {
 		settings.Coordinates = coordinates.Doubled
 	}
-	return &session{commands: commandTable(), game: game.New(board.New(shape), settings), saved: map[string]string{}}, nil
+	return &session{
+		commands: commandTable(), game: game.New(board.New(shape), settings),
+		preferences: preferences{level: options.Search.Level}, saved: map[string]string{},
+	}, nil
 }
 
 func (s *session) answer(req request) {

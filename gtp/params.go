@@ -128,7 +128,7 @@ func parseSeed(text string) (uint64, error) {
 // hexaneParams are named after the flags.
 func hexaneParams(v *settings) []param {
 	params := []param{
-		field("level", "list/"+strings.Join(game.LevelNames(), "/"), &v.Search.Level, search.ParseLevel, search.Level.String),
+		field("level", "list/"+strings.Join(game.LevelNames(), "/"), &v.level, search.ParseLevel, search.Level.String),
 		field("evaluator", "list/auto/net/playouts", &v.Search.Evaluator, search.ParseEvaluator, search.Evaluator.String),
 		v.moveTimeParam("move-time", false),
 		countParam("playouts", &v.Playouts, math.MaxInt32),
@@ -153,26 +153,6 @@ func gameParams(v *settings) []param {
 	return []param{
 		boolParam("allow_swap", &v.Swap),
 		secondsParam("game_time", &v.control.Main).then(func() { v.control = game.TimeControl{Main: v.control.Main} }),
-	}
-}
-
-func moHexParams(v *settings) []param {
-	// MoHex's clients set a huge max_games and count on its default max_time.
-	const moHexMaxTime = 10 * time.Second
-	lockFree := true // the only way that hexane searches
-	return []param{
-		v.moveTimeParam("max_time", true),
-		countParam("max_games", &v.Playouts, math.MaxInt32).then(func() {
-			if v.Playouts > 0 {
-				v.MoveTime = cmp.Or(v.MoveTime, moHexMaxTime)
-			}
-		}),
-		v.memoryParam("max_memory"),
-		v.threadsParam("num_threads"),
-		v.reuseParam("reuse_subtree"),
-		boolParam("ponder", &v.Ponder),
-		boolParam("use_livegfx", &v.liveGfx),
-		boolParam("lock_free", &lockFree),
 	}
 }
 
@@ -253,6 +233,7 @@ func (s *session) adopt(draft settings) error {
 	if draft.Search.Memory != s.game.Settings().Search.Memory {
 		memory.BoundChanged(draft.Search.Memory)
 	}
+	draft.Search.Level = draft.levelInUse()
 	s.game.Configure(draft.Settings)
 	s.preferences = draft.preferences
 	if draft.control != s.game.TimeControl() {
