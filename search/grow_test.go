@@ -186,6 +186,7 @@ func solvedWinner(t *testing.T, solver *solve.Solver, pos board.Position) board.
 }
 
 func TestASharedSolversProofNeedsNoSearch(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		pos, solver := treetest.Position(t, "hex 7 a1"), solve.New(solve.Options{Threads: 1})
 		want := solvedWinner(t, solver, pos)

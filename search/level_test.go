@@ -70,6 +70,7 @@ func TestNumberedLevelsFinishEveryGame(t *testing.T) {
 }
 
 func TestHigherLevelsWin(t *testing.T) {
+	slow.OnOneThread(t)
 	const games, apart = 10, 4
 	ladder := Ladder()
 	for low := 0; low <= apart; low += apart {
@@ -91,6 +92,7 @@ func TestHigherLevelsWin(t *testing.T) {
 }
 
 func TestWeakLevelsVaryAndASeedRepeatsThem(t *testing.T) {
+	slow.OnOneThread(t)
 	game := func(seed uint64) uint64 {
 		s := atLevel(Ladder()[7], seed)
 		return finish(t, treetest.Position(t, "hex 11"), Limits{}, s, s).Hash()

@@ -10,6 +10,7 @@ import (
 )
 
 func TestPairingBeatsEveryLineOfPlay(t *testing.T) {
+	slow.OnOneThread(t)
 	for _, name := range []string{"hex 2x1", "hex 3x2", "hex 2x3", "hex 4x3", "hex 3x4", "hex 3x5", "hex 5x2"} {
 		pos := treetest.Position(t, name)
 		holder, _ := pairing(pos)

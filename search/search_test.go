@@ -134,6 +134,7 @@ func playOut(t *testing.T, pos board.Position, players [2]*Searcher, limits Limi
 }
 
 func TestAProvenWinIsConverted(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		random, early := rand.New(rand.NewPCG(4, 4)), 0
 		for range 6 {
@@ -157,6 +158,7 @@ func TestAProvenWinIsConverted(t *testing.T) {
 }
 
 func TestAWonGameIsFinishedPromptly(t *testing.T) {
+	slow.OnOneThread(t)
 	finishes := func(t *testing.T, s *Searcher, text string, playouts, most int) {
 		pos := treetest.Position(t, text)
 		for moves := 0; pos.Winner() == board.None; moves++ {
@@ -193,6 +195,7 @@ func TestMediumBeatsEasy(t *testing.T) {
 }
 
 func TestSeededRunsRepeat(t *testing.T) {
+	slow.OnOneThread(t)
 	onBothTrees(t, func(t *testing.T, tree testedTree) {
 		for name, start := range tree.positions(t, "hex 9 a4", "atoll 11", "unlur 5") {
 			var runs [3]Result
