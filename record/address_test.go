@@ -45,7 +45,7 @@ func TestRhombusKeepsTheCursor(t *testing.T) {
 	}
 }
 
-// Release 0.1.0 wrote these steps for records that go on after a resignation.
+// The released page wrote these steps for records that go on after a resignation.
 func TestVersion1StepsAfterAResignation(t *testing.T) {
 	for steps, want := range map[string]string{
 		"a1,resign,b2,c3":        ";B[a1];W[resign];B[b2];W[c3])",

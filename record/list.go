@@ -44,7 +44,7 @@ func readList(lines []string, options Options) (*Game, error) {
 }
 
 var errWhichRows = errors.New("the last move wins only if rows count from the bottom, as on Abstract Play: " +
-	"give --rows-from-bottom if they do, or --rows-from-top if not")
+	"convert it with --rows-from-bottom if they do, or with --rows-from-top if not")
 
 // winsFromBottom reports whether a list's last move decides the game when its
 // cells are numbered up their columns.
