@@ -56,6 +56,9 @@ func mustMerge(t *testing.T, out string, paths ...string) *Tally {
 }
 
 func TestAGrownMatchPlaysTheSameGames(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts 240 engines")
+	}
 	t.Parallel()
 	options := Options{Concurrency: 2, EvenOpenings: evenList("a1 b1 c1", "a2 b1 c1", "a3 b1 c1", "a4 b1 c1", "a5 b1 c1", "b2 b1 c1")}
 	want := mustRun(t, growingSettings(t, 60, "a", "b"), options)

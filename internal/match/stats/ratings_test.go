@@ -9,6 +9,9 @@ import (
 )
 
 func TestRatingIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation on one thread")
+	}
 	const matches = 1000
 	random := rand.New(rand.NewPCG(5, 6))
 	all, gauntlet, chain := func(_, _ int) bool { return true }, func(a, _ int) bool { return a == 0 }, func(a, b int) bool { return b == a+1 }

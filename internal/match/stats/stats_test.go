@@ -29,6 +29,9 @@ func (s simulation) playPair(into *Pairs) {
 }
 
 func TestIntervalCoversTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation on one thread")
+	}
 	const matches = 4000
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, c := range []struct {
@@ -57,6 +60,9 @@ func TestIntervalCoversTheTruth(t *testing.T) {
 }
 
 func TestSPRTKeepsItsErrorRates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation on one thread")
+	}
 	const matches = 2000
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, test := range []SPRT{{0, 60, 0.05, 0.05}, {-50, 20, 0.02, 0.15}} {
