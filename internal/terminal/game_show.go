@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"hexane/board"
@@ -61,10 +60,10 @@ func (g *Game) show() {
 
 // suggestLevel points a step up the ladder after a win, and a step down after a loss.
 func (g *Game) suggestLevel(won bool) {
-	ladder := search.Ladder()
-	switch at := slices.Index(ladder, g.game.Settings().Search.Level); {
-	case won && at >= 0:
-		g.say("For a harder game, type 'level %s' and then 'new'.", append(ladder, search.Max)[at+1])
+	ladder := append(search.Ladder(), search.Hard, search.Max)
+	switch at := g.game.Settings().Search.Level.Place() - 1; {
+	case won && at+1 < len(ladder):
+		g.say("For a harder game, type 'level %s' and then 'new'.", ladder[at+1])
 	case !won && at > 0:
 		g.say("For an easier game, type 'level %s' and then 'new'.", ladder[at-1])
 	}
