@@ -108,3 +108,19 @@ func TestTwoSolversShareATable(t *testing.T) {
 		}
 	}
 }
+
+func TestLittleMemoryDoesNotShrinkATable(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "unlur.table")
+	sizeAfter := func(memory, nodes string) int {
+		err := exec.CommandContext(t.Context(), "hexane", "solve", "--game", "unlur", "--size", "4", "--threads", "1",
+			"--memory", memory, "--playouts", nodes, "--table", file).Run()
+		table, readErr := os.ReadFile(file)
+		if err != nil || readErr != nil {
+			t.Fatal(err, readErr)
+		}
+		return len(table)
+	}
+	if large, small := sizeAfter("256MiB", "15000"), sizeAfter("1MiB", "1"); large <= 1<<20 || small < large {
+		t.Errorf("%d bytes became %d", large, small)
+	}
+}
