@@ -43,7 +43,7 @@ and a position's other stones count. It is for hex and rectangle.
 	flags.StringVar(&c.side, "side", "", "the side to reach: "+strings.Join(template.Sides, ", "))
 	flags.StringSliceVar(&c.cells, "cells", nil, "the empty `cells` that it may use (default: all that are no further from the side)")
 	flags.StringVar(&c.svg, "svg", "", "draw the template in this `file`")
-	c.register(flags, time.Minute, "swap", "to-play", "rows-from-bottom")
+	c.register(flags, time.Minute, "swap", "to-play", "rows-from-bottom", "rows-from-top")
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagRequired("stone")
 	_ = cmd.MarkFlagRequired("side")

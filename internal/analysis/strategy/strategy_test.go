@@ -8,6 +8,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/testutil/brute"
+	"hexane/internal/testutil/slow"
 	"hexane/record"
 	"hexane/solve"
 )
@@ -107,6 +108,7 @@ func prover(t *testing.T) Solve {
 }
 
 func TestEveryStrategyCanBeFollowed(t *testing.T) {
+	slow.OnOneThread(t)
 	random := rand.New(rand.NewPCG(2, 2))
 	for _, name := range [][2]string{
 		{"rectangle", "3x5"}, {"rectangle", "3x3"}, {"rectangle", "4x5"},
