@@ -144,7 +144,11 @@ func (s *session) showBoard(request) (string, error) {
 }
 
 func (s *session) finalScore(request) (string, error) {
-	return [...]string{board.None: "cannot score", board.Black: "B+", board.White: "W+"}[s.game.Winner()], nil
+	winner := s.game.Winner()
+	if r, err := s.record(); err == nil && winner == board.None && r.Position().Moves() == s.game.Position().Moves() {
+		winner = r.Winner() // a loaded game may state its result
+	}
+	return [...]string{board.None: "cannot score", board.Black: "B+", board.White: "W+"}[winner], nil
 }
 
 func (s *session) legalMoves(req request) (string, error) {

@@ -35,7 +35,6 @@ func fuzz(f *testing.F, prefix string, isSeed func(string) bool) {
 					t.Fatalf("%s became %s by way of %s", want, got, link)
 				}
 			}
-			r.JoinAhead()
 			r.Cursor = nil // which SGF cannot hold
 			want = describe(r, nil)
 			if got := describe(parse([]byte(r.SGF()), Options{})); got != want || strings.HasPrefix(want, "unplayable") {

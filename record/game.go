@@ -25,9 +25,6 @@ type Game struct {
 	SizeAssumed bool
 	// Cursor is the node that a link shows, or nil for the end of the main line.
 	Cursor *Node
-	// Ahead holds the moves after a HexWorld link's cursor, until [Game.JoinAhead]
-	// adds them to the main line.
-	Ahead []*Node
 
 	warnings []string
 }
@@ -218,15 +215,6 @@ func (g *Game) shownLine() []*Node {
 	return g.MainLine()
 }
 
-// JoinAhead makes the moves after a link's cursor a part of the main line.
-func (g *Game) JoinAhead() {
-	last := g.Cursor
-	for _, n := range g.Ahead {
-		last.Children, last = []*Node{n}, n
-	}
-	g.Ahead = nil
-}
-
 // Step is one move of the main line.
 type Step struct {
 	Node *Node
@@ -284,7 +272,6 @@ func (g *Game) Position() board.Position {
 // Cut ends the main line after some moves and the set-up that follows them. The
 // turn stays with the player who moved next, and the cursor goes.
 func (g *Game) Cut(moves int) error {
-	g.JoinAhead()
 	line := g.MainLine()
 	end, count := 0, 0
 	for ; end < len(line) && (count < moves || !line[end].HasMove()); end++ {

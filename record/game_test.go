@@ -43,6 +43,10 @@ func TestTheNextMoveSaysWhoseTurnItWas(t *testing.T) {
 			t.Errorf("%s: undoing leaves %s to play, and cutting gives %s, %v", c.text, undone.ToPlay(), r.SGF(), err)
 		}
 	}
+	// The page shows each node by itself.
+	if got := mustParse(t, "(;GM[11]AB[a4];W[b2])", Options{}).stepList(); got != "ab:a4+pl:w b2" {
+		t.Errorf("got the steps %s", got)
+	}
 }
 
 func TestWinner(t *testing.T) {

@@ -80,8 +80,7 @@ func (l link) read() (*Game, error) {
 		return nil, err
 	}
 	if cursor != b.last {
-		b.record.Cursor, b.record.Ahead = cursor, cursor.next().mainLine()
-		cursor.Children = nil
+		b.record.Cursor = cursor
 	}
 	return b.record, nil
 }

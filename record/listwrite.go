@@ -42,7 +42,7 @@ func (g *Game) Link() (string, error) {
 		return "", fmt.Errorf("HexWorld shows only Hex, and this game is %s", g.Shape.Game())
 	}
 	shown := g.shownLine()
-	parts, err := alternate(g.Shape, true, shown, append(shown[len(shown)-1].next().mainLine(), g.Ahead...))
+	parts, err := alternate(g.Shape, true, shown, shown[len(shown)-1].next().mainLine())
 	if err != nil {
 		return "", err
 	}

@@ -185,7 +185,25 @@ func (in *interpreter) node(n *Node, pos *board.Position) error {
 		}
 	}
 	n.Properties = others
+	if len(n.Setup) > 0 && !n.HasMove() && n.ToPlay == board.None {
+		in.implyTurn(n, pos.ToPlay())
+	}
 	return n.Apply(pos)
+}
+
+// implyTurn gives set-up with no PL the turn that the next move shows.
+func (in *interpreter) implyTurn(setup *Node, otherwise board.Colour) {
+	next := setup.next()
+	if next == nil {
+		return
+	}
+	if i := slices.IndexFunc(next.Properties, isMove); i >= 0 {
+		move := next.Properties[i]
+		c, _ := in.colour(move.Name)
+		if text := token(move.Values[0]); c != otherwise && text != "resign" && text != "forfeit" {
+			setup.ToPlay = c
+		}
+	}
 }
 
 var errTooManyStones = fmt.Errorf("the game has more than the limit of %d set-up stones", MaxItems)

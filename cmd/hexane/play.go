@@ -96,7 +96,7 @@ func (f *playFlags) start(cmd *cobra.Command, args []string) (start board.Positi
 		return start, usagef("the record cannot come from stdin, since the moves do")
 	}
 	found := false
-	reader := positionFlags{flags: f.flags, wrapped: true}
+	reader := positionFlags{flags: f.flags}
 	err = reader.each(cmd, args, &f.boardFlags, func(g inputGame) error {
 		if found {
 			return usagef("%s: there is more than one game to continue", g.name)

@@ -210,7 +210,6 @@ func (f *positionFlags) prepare(game *inputGame, asked *board.Shape) error {
 	if f.flags.Changed("size") && r.Shape.Size() != asked.Size() {
 		return fmt.Errorf("the record has size %s, but --size says %s", r.Shape.Size(), asked.Size())
 	}
-	r.JoinAhead()
 	if f.flags.Changed("at") {
 		if err := r.Cut(f.at); err != nil {
 			return err

@@ -100,6 +100,10 @@ func (r *Review) conclude(steps []record.Step, turns []turn) {
 			break
 		}
 	}
+	if r.Winner == board.None { // PlayHex notes a resignation only in the result
+		r.Winner = r.Record.Winner()
+		r.Resigned = r.Winner != board.None
+	}
 	analyser := knowledge.New(r.Final.Shape())
 	for i, t := range turns {
 		m := r.judge(i+1, t)

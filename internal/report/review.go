@@ -75,7 +75,7 @@ func (r Review) findings() []string {
 		loser := r.Moves[len(r.Moves)-1].Proven.Opponent()
 		list = append(list, fmt.Sprintf("%s is proven lost from move %d on.", capital(loser), r.LostBy))
 	}
-	if n := len(r.Moves); r.Resigned && r.Complete && r.Moves[n-1].Node.Move == board.Resign && r.Moves[n-1].Winrate > 0.5 {
+	if n := len(r.Moves); n > 0 && r.Resigned && r.Complete && r.Moves[n-1].Node.Move == board.Resign && r.Moves[n-1].Winrate > 0.5 {
 		list = append(list, fmt.Sprintf("%s gave up with a win rate of %s.", mover(r.Moves[n-1].Before), percent(r.Moves[n-1].Winrate)))
 	}
 	return list

@@ -160,12 +160,14 @@ func TestImportAndSGF(t *testing.T) {
 	s := testServer(Options{})
 	for _, c := range []struct{ query, record, want string }{
 		{"", "https://hexworld.org/board/#7c1,a3:sd4,c5", `{"size":"7","at":3,"moves":["a3","swap-pieces","d4","c5"]}`},
+		{"", "#size=9&mode=analyse&at=1&moves=e5,d6,c6(g2,g3),d4",
+			`{"at":1,"moves":["e5","d6"],"variations":[{"moves":["c6","d4"]},{"moves":["g2","g3"]}]}`},
 		{"", "1. a3 2. m13", `{"size":"13","size_assumed":true,"moves":["a3","m13"]}`},
 		{"?game=unlur&size=4", "d4 pass a4", `{"game":"unlur","size":"4","at":3,"moves":["d4","pass","a4"]}`},
 		{"?game=atoll", "f5 swap e5", `{"game":"atoll","moves":["f5","swap-sides","e5"]}`},
 		{"?game=rectangle&size=5x7", "d2 c5", `{"game":"rectangle","size":"5x7","moves":["d2","c5"]}`},
 		{"", `(;GM[11]SZ[5]PB[a\]b\\]PW[<script>]AB[a1]AW[b1];W[c3](;B[d2];B[e1])(;B[b4]))`,
-			`{"at":4,"moves":["ab:a1+aw:b1","w:c3"],
+			`{"at":4,"moves":["ab:a1+aw:b1+pl:w","c3"],
 			"nodes":[{"steps":1,"properties":[{"name":"PB","values":["a]b\\"]},{"name":"PW","values":["<script>"]}]}],
 			"variations":[{"moves":["d2","b:e1"]},{"moves":["b4"]}]}`},
 	} {

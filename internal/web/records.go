@@ -49,11 +49,11 @@ func boardOf(rec *record.Game) boardRequest {
 	return boardRequest{rec.Shape.Game(), size(rec.Shape.Size())}
 }
 
-// readGames reads a file of games from a request. A move list is one game.
+// readGames reads a file of games from a request.
 func readGames(w http.ResponseWriter, r *http.Request) (iter.Seq2[*record.Game, error], error) {
 	body, err := readBody(w, r, mostFileBytes)
 	listBoard := boardIn(r)
-	return record.Games(bytes.NewReader(body), record.Options{Game: listBoard.Game, Size: string(listBoard.Size), Wrapped: true}), err
+	return record.Games(bytes.NewReader(body), record.Options{Game: listBoard.Game, Size: string(listBoard.Size)}), err
 }
 
 type gameSummary struct {
@@ -85,7 +85,7 @@ func (s *server) games(w http.ResponseWriter, r *http.Request) error {
 			boardRequest: boardOf(rec), Players: playersOf(rec),
 			Name: header(rec, "GN"), Event: header(rec, "EV"), Date: header(rec, "DT"), Result: header(rec, "RE"),
 		}
-		for _, n := range append(rec.MainLine(), rec.Ahead...) {
+		for _, n := range rec.MainLine() {
 			if n.HasMove() {
 				summary.Moves++
 			}
@@ -124,13 +124,11 @@ func (s *server) importRecord(w http.ResponseWriter, r *http.Request) error {
 
 func describeRecord(rec *record.Game) (out gameRecord, err error) {
 	out = gameRecord{boardRequest: boardOf(rec), SizeAssumed: rec.SizeAssumed, Warnings: rec.Warnings()}
-	start, played := board.New(rec.Shape), rec.MainLine()
-	for _, n := range played {
-		out.At += len(n.Steps(start))
-	}
-	last := played[len(played)-1]
-	for _, n := range rec.Ahead {
-		last.Children, last = []*record.Node{n}, n
+	start := board.New(rec.Shape)
+	for _, n := range rec.MainLine() {
+		if out.At += len(n.Steps(start)); n == rec.Cursor {
+			break
+		}
 	}
 	out.line, err = new(room(mostSteps+1)).spell(replay{pos: start}, rec.Root, 1) // the root may be empty
 	return out, err

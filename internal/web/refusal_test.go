@@ -61,6 +61,7 @@ func TestBadRequests(t *testing.T) {
 		{"POST /api/import", `(;GM[11]SZ[5];B[a1];W[a1])`, 400, "move 2: cell a1 is occupied"},
 		{"POST /api/import", "(;GM[11]" + strings.Repeat("(;B[a1])", 10_001) + ")", 400, "limit of 10000"},
 		{"POST /api/import", "(;GM[11]" + strings.Repeat(";C[]", 10_001) + ")", 400, "limit of 10000"},
+		{"POST /api/import", "c3 c2\nb2 d2", 400, "one game or a game each"},
 		{"POST /api/import?index=1", `a1`, 400, "want at most 0"},
 		{"POST /api/import?index=x", `a1`, 400, "want a whole number"},
 		{"POST /api/games", strings.Repeat("(;GM[11]SZ[2])", mostGames+1), 400, "limit of 5000 games"},
