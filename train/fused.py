@@ -1,23 +1,24 @@
-"""Net.convolve and its gradient on a GPU."""
+"""The network's convolutions and their gradient, in terms of a few kernels."""
 
+import importlib
 from typing import Any
 
 import torch
 from torch import Tensor
 
-import kernels
-from model import CLIP, INPUT_STEP, KINDS, MAPS, OPPOSITE_TAP, STEP, Net
-from slate import NEIGHBOURS, Slate
+from model import ADVANTAGE_UNIT, CLIP, INPUT_STEP, KINDS, MAPS, OPPOSITE_TAP, STEP, Net, Outputs
+from slate import DEVICE, NEIGHBOURS, Slate
+
+kernels = importlib.import_module("gpu_kernels" if DEVICE.type == "cuda" else "cpu_kernels")
 
 
-def convolve(net: Net, planes: Tensor, steps: Tensor, slate: Slate) -> tuple[Tensor, Tensor]:
-    maps, pooled = _Convolutions.apply(net, planes, steps, slate, net.stem, net.convs, net.biases, net.contexts)
-    return maps, pooled
-
-
-def _precisions(planes: Tensor) -> tuple[torch.dtype, torch.dtype]:
-    """Of products, and of the trunk, which needs more digits. Triton's interpreter has no bfloat16."""
-    return (torch.bfloat16, torch.float16) if planes.is_cuda else (torch.float32, torch.float32)
+def run(net: Net, planes: Tensor, white_to_play: Tensor, slate: Slate) -> Outputs:
+    """Takes bytes by row and plane."""
+    weights = net.stem, net.convs, net.biases, net.contexts
+    maps, pooled = Convolutions.apply(net, planes, slate.steps(white_to_play), slate, *weights)
+    policy, advantages = slate.by_board(maps).unbind(2)
+    winrate = net.value(net.hidden(pooled[..., MAPS:].flatten(1)).relu())[:, 0]
+    return Outputs(policy, advantages * ADVANTAGE_UNIT, winrate, slate.by_board(planes[:, 0]) > 0)
 
 
 def _unpool(errors: Tensor, pooled: Tensor, slate: Slate) -> tuple[Tensor, Tensor]:
@@ -27,10 +28,12 @@ def _unpool(errors: Tensor, pooled: Tensor, slate: Slate) -> tuple[Tensor, Tenso
     return torch.addcmul(mean, sized, slate.size_weight) / slate.cells[:, None], most * unclipped
 
 
-class _Convolutions(torch.autograd.Function):
+class Convolutions(torch.autograd.Function):
+    """Gives the maps by row, and the last layer by board, pooling and channel."""
+
     @staticmethod
     def forward(ctx: Any, net: Net, planes: Tensor, steps: Tensor, slate: Slate, *_: Tensor) -> tuple[Tensor, Tensor]:
-        narrow, fine = _precisions(planes)
+        narrow, fine = kernels.precisions(net.channels)
         stem, convs = (w.movedim(-3, -1).to(narrow).contiguous() for w in (net.stem, net.convs))
         inputs = planes.to(narrow) * INPUT_STEP
         # The activations after each layer.
@@ -59,7 +62,7 @@ class _Convolutions(torch.autograd.Function):
         kernels.convolve(active[-2], convs[-1], steps[NEIGHBOURS], slate, net.biases[-1], sums=trunk, active=active[-1])
         pooled, highest = kernels.pool(active[-1], slate)
         ctx.kept = net, inputs, steps, slate, active, poolings, pooled.clone(), highest
-        return trunk[:, :MAPS].float(), pooled
+        return trunk[:, :MAPS].to(torch.float32, copy=True), pooled
 
     @staticmethod
     def backward(ctx: Any, *output_errors: Tensor) -> tuple[Tensor | None, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+import fused
 import method
 from farm import GOES_ON, GROUPS, Farm
 from model import PLANES, Net
@@ -95,7 +96,7 @@ class Learner:
     @torch.no_grad()
     def _choose(self) -> None:
         planes, news, policies, turns = self.now
-        improved, chosen = method.choose(self.mean(planes, news[:, 0], self.slate))
+        improved, chosen = method.choose(fused.run(self.mean, planes, news[:, 0], self.slate))
         policies.copy_(self.slate.by_row(improved))
         turns.copy_(torch.stack(chosen, 1))
 
@@ -103,7 +104,7 @@ class Learner:
         slate = self.slate
         rows = self.when[slate.board], slate.row
         planes = self.planes.view(torch.int64)[rows].view(torch.uint8)  # wide words are gathered faster
-        out = self.net(planes, self.news[self.when, self.game, 0], slate)
+        out = fused.run(self.net, planes, self.news[self.when, self.game, 0], slate)
         wanted = method.Targets(*self.targets[self.when, self.game].unbind(1))
         losses = method.losses(out, slate.by_board(self.policies[rows]), wanted)
         self.optimiser.step((losses * self.loss_weights).sum())

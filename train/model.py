@@ -1,4 +1,4 @@
-"""The network, as internal/nn runs it but with weights in floating point."""
+"""The network's weights, in floating point. fused.py runs it as internal/nn does."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from slate import BRIDGES, NEIGHBOURS, Slate
+from slate import BRIDGES, NEIGHBOURS
 
 PLANES = 32
 CLIP = 6.0  # activations lie in 0..CLIP, which the engine stores as 0..FULL
@@ -55,44 +55,6 @@ class Net(nn.Module):
     def context_of(self, block: int) -> int | None:
         return self.blocks[:block].count("pooled") if self.blocks[block] == "pooled" else None
 
-    def forward(self, planes: Tensor, white_to_play: Tensor, slate: Slate) -> Outputs:
-        """Takes bytes by row and plane."""
-        if planes.is_cuda:
-            from fused import convolve
-        else:
-            convolve = Net.convolve
-        maps, pooled = convolve(self, planes, slate.steps(white_to_play), slate)
-        policy, advantages = slate.by_board(maps).unbind(2)
-        winrate = self.value(F.relu(self.hidden(pooled[..., MAPS:].flatten(1))))[:, 0]
-        return Outputs(policy, advantages * ADVANTAGE_UNIT, winrate, slate.by_board(planes[:, 0]) > 0)
-
-    def convolve(net: "Net", planes: Tensor, steps: Tensor, slate: Slate) -> tuple[Tensor, Tensor]:
-        """Gives the maps by row, and the last layer by board, pooling and channel."""
-        offsets = steps[..., None].view(torch.int8)[..., :TAPS]
-        on_board = (offsets != 0) | (torch.arange(TAPS, device=steps.device) == 0)
-        taps = torch.where(on_board, slate.row[:, None] + offsets, slate.rows).flatten(1)
-
-        def layer(x: Tensor, weight: Tensor, bias: Tensor, stencil: int = NEIGHBOURS) -> Tensor:
-            return F.linear(
-                F.pad(x, (0, 0, 0, 1)).index_select(0, taps[stencil]).view(len(x), -1), weight.flatten(1), bias
-            )
-
-        def pool(x: Tensor) -> Tensor:
-            boards = slate.by_board(x)
-            mean = boards.sum(1) / slate.cells[:, None]
-            return torch.stack([mean, boards.max(1).values, mean * slate.size_weight], 1)
-
-        convs, biases = net.convs.unbind(), net.biases.unbind()
-        trunk = layer(planes * INPUT_STEP, net.stem, biases[0])
-        for block, kind in enumerate(net.blocks):
-            active = activate(trunk)
-            inner = layer(active, convs[2 * block], biases[2 * block + 1], KINDS[kind])
-            if (context := net.context_of(block)) is not None:
-                inner = inner + F.linear(pool(active).flatten(1), net.contexts[context]).index_select(0, slate.board)
-            trunk = trunk + layer(activate(inner), convs[2 * block + 1], biases[2 * block + 2])
-        heads = layer(activate(trunk), convs[-1], biases[-1])
-        return heads[:, :MAPS], pool(activate(heads))
-
     @torch.no_grad()
     def grown(self, channels: int, blocks: Sequence[str], hidden: int) -> "Net":
         """Returns a larger network that gives the same results, since nothing reads its new parts yet."""
@@ -119,9 +81,3 @@ class Net(nn.Module):
         net.hidden.weight[:units], net.hidden.bias[:units] = widen(self.hidden.weight), self.hidden.bias
         net.value.weight[:], net.value.bias[:] = F.pad(self.value.weight, (0, hidden - units)), self.value.bias
         return net
-
-
-def activate(x: Tensor) -> Tensor:
-    """Rounds as the engine does. The gradient is that of clipping alone."""
-    rounded = (x.detach() / STEP + 0.5).floor().clamp(0, FULL)
-    return rounded * STEP + (x - x.detach()) * ((rounded > 0) & (rounded < FULL))

@@ -13,6 +13,7 @@ from pathlib import Path
 import torch
 
 import farm
+import fused
 import method
 import netfile
 from model import Net
@@ -25,7 +26,7 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
     for _ in range(7):
         planes, news = (part.clone() for part in games.positions())
-        out = net(planes, news[:, 0], slate)
+        out = fused.run(net, planes, news[:, 0], slate)
         games.play(torch.stack(method.choose(out)[1][:3], 1))
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]

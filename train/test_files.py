@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 
 import checkpoint
+import fused
 import netfile
 from farm import PROJECT
 from model import PLANES, Net
@@ -18,7 +19,7 @@ def judge(net):
     """The policy, the advantages and the win rate on a fixed board."""
     torch.manual_seed(1)
     slate = Slate([([[(x, y) for y in range(6) for x in range(6)]] * 2, 1)])
-    out = net(torch.randint(64, (slate.rows, PLANES), dtype=torch.uint8), torch.zeros(1), slate)
+    out = fused.run(net, torch.randint(64, (slate.rows, PLANES), dtype=torch.uint8), torch.zeros(1), slate)
     return torch.cat([out.policy - out.policy.mean(), out.advantages - out.advantages.mean(), out.winrate[None]], 1)
 
 

@@ -1,50 +1,81 @@
-"""Without a GPU, this runs the kernels in Triton's interpreter."""
+"""Holds each set of kernels to plain PyTorch. Without a GPU, Triton's run in its interpreter."""
 
-import importlib.util
+import importlib
 import os
 import unittest
 from unittest import mock
 
 import torch
+from torch.nn import functional as F
 
-import model
-from model import CLIP, PLANES, Net
-from slate import DEVICE, Slate
+import fused
+from model import FULL, INPUT_STEP, KINDS, MAPS, PLANES, STEP, TAPS, Net
+from slate import DEVICE, NEIGHBOURS, Slate
 
 if DEVICE.type == "cpu":
     os.environ["TRITON_INTERPRET"] = "1"
+
+
+def plain(net, planes, steps, slate, seen):
+    """One activation that rounds the other way changes all that follows, so each is checked against the kernels' own
+    and then replaced by it."""
+    offsets = steps[..., None].view(torch.int8)[..., :TAPS]
+    on_board = (offsets != 0) | (torch.arange(TAPS, device=DEVICE) == 0)
+    taps, seen = torch.where(on_board, slate.row[:, None] + offsets, slate.rows), iter(seen.float())
+
+    def layer(i, x, stencil=NEIGHBOURS):
+        weight = net.convs[i - 1] if i else net.stem
+        return F.linear(F.pad(x, (0, 0, 0, 1))[taps[stencil]].flatten(1), weight.flatten(1), net.biases[i])
+
+    def activate(x):
+        theirs = next(seen)
+        torch.testing.assert_close(theirs, x.clamp(0, FULL * STEP), atol=0.8 * STEP, rtol=0.005)
+        return theirs + (x - x.detach()) * ((theirs > 0) & (theirs < (FULL - 0.25) * STEP))
+
+    def pool(x):
+        boards = slate.by_board(x)
+        mean = boards.sum(1) / slate.cells[:, None]
+        return torch.stack([mean, boards.max(1).values, mean * slate.size_weight], 1)
+
+    trunk = layer(0, planes * INPUT_STEP)
+    for block, kind in enumerate(net.blocks):
+        active = activate(trunk)
+        inner = layer(2 * block + 1, active, KINDS[kind])
+        if kind == "pooled":
+            inner = inner + F.linear(pool(active).flatten(1), net.contexts[net.context_of(block)])[slate.board]
+        trunk = trunk + layer(2 * block + 2, activate(inner))
+    heads = layer(len(net.convs), activate(trunk))
+    return heads[:, :MAPS], pool(activate(heads))
 
 
 def grid(columns, rows):
     return [(x, y) for y in range(rows) for x in range(columns)]
 
 
-@unittest.skipUnless(importlib.util.find_spec("triton"), "Triton is not installed")
 class FusedTest(unittest.TestCase):
-    def test_results_and_gradients_are_those_of_the_plain_network(self):
-        import fused
-        import kernels
-
-        # An activation that rounds the other way changes all that follows, so the interpreter gets finer steps.
-        # A GPU's bfloat16 cannot hold those, and there only gross faults show.
-        if DEVICE.type == "cpu":
-            for name, value in {"FULL": 2**14, "STEP": CLIP / 2**14}.items():
-                for module in (model, fused, kernels):
-                    self.enterContext(mock.patch.object(module, name, value, create=True))
+    def check(self, kernels, channels):
+        self.enterContext(mock.patch.object(fused, "kernels", importlib.import_module(kernels)))
         torch.manual_seed(1)
-        slate = Slate([([grid(5, 4), grid(4, 5)], 2), ([grid(9, 9)] * 2, 2)])
-        net = Net(64, ["pooled", "bridges", "pooled"], 8).to(DEVICE)
+        slate = Slate([([grid(5, 4), grid(4, 5)], 2), ([grid(9, 9)] * 2, 3)])
+        net = Net(channels, ["pooled", "bridges", "pooled"], 8).to(DEVICE)
         with torch.no_grad():
             net.contexts.normal_(std=0.03)
-            net.biases.normal_(std=0.5)
+            net.biases.normal_(std=0.5)[:, 5] = 5.5  # so that some activations are clipped
         planes = torch.randint(128, (slate.rows, PLANES), dtype=torch.uint8, device=DEVICE)
-        steps = slate.steps(torch.tensor([0, 1, 0, 1], device=DEVICE))
-        results = []
-        for convolve in (Net.convolve, fused.convolve):
-            torch.manual_seed(2)
-            outputs = convolve(net, planes, steps, slate)
-            loss = sum((part * torch.randn(part.shape, device=DEVICE)).sum() for part in outputs)
-            results.append([*outputs, *torch.autograd.grad(loss, [net.stem, net.convs, net.biases, net.contexts])])
-        limits = [0.03] * 2 + [0.3] * 4 if DEVICE.type == "cuda" else [0.001] * 2 + [0.03] * 4
-        for plain, fast, limit in zip(*results, limits, strict=True):
-            self.assertLess(float(((fast - plain).norm() / plain.norm()).detach()), limit)
+        steps = slate.steps(torch.tensor([0, 1, 0, 1, 0], device=DEVICE))
+        weights = net.stem, net.convs, net.biases, net.contexts
+        fast = fused.Convolutions.apply(net, planes, steps, slate, *weights)
+        slow = plain(net, planes, steps, slate, seen=fast[0].grad_fn.kept[4])
+        errors = [torch.randn_like(part) for part in slow]
+        got, want = ([*outputs, *torch.autograd.grad(outputs, weights, errors)] for outputs in (fast, slow))
+        for ours, theirs in zip(got, want, strict=True):
+            self.assertLess(float(((ours - theirs).norm() / theirs.norm()).detach()), 0.01)
+
+    @unittest.skipIf(DEVICE.type == "cuda", "tensors are on the GPU")
+    def test_the_kernels_in_c(self):
+        for channels in (32, 64):
+            self.check("cpu_kernels", channels)
+
+    @unittest.skipUnless(importlib.util.find_spec("triton"), "Triton is not installed")
+    def test_the_kernels_in_triton(self):
+        self.check("gpu_kernels", 64)

@@ -10,10 +10,14 @@ from slate import Slate
 
 TAPS, STEP, FULL, CLIP = map(tl.constexpr, (model.TAPS, model.STEP, model.FULL, model.CLIP))
 
-# The fastest on an H100, at 64 channels.
 CONVOLVE = {"ROWS": 128, "num_warps": 4, "num_stages": 3}
 CORRELATE = {"ROWS": 64, "GROUP": 4, "num_warps": 4, "num_stages": 3}
 CORRELATE_PROGRAMS = 264
+
+
+def precisions(_channels: int) -> tuple[torch.dtype, torch.dtype]:
+    """Of products, and of the trunk, which needs more digits. Triton's interpreter has no bfloat16."""
+    return (torch.bfloat16, torch.float16) if torch.cuda.is_available() else (torch.float32, torch.float32)
 
 
 @triton.jit
