@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"hexane/internal/testutil/slow"
 	"hexane/search"
 )
 
@@ -23,6 +24,7 @@ const (
 )
 
 func TestTheDefaultSearchKeepsItsSignature(t *testing.T) {
+	slow.OnOneThread(t)
 	network, err := search.LoadNetwork("../internal/nn/testdata/v1.net")
 	if err != nil {
 		t.Fatal(err)
