@@ -169,7 +169,9 @@ func TestARandomWalkLosesNoComment(t *testing.T) {
 	}()
 	for len(trail) < *walkSteps || w.away {
 		s := w.choose()
-		trail = append(trail, s.name)
+		if trail = append(trail, s.name); len(trail)%200 == 0 {
+			t.Log("step", len(trail))
+		}
 		if s.take(w); w.away && s.name != "server" && w.random.IntN(5) == 0 {
 			first.startServer()
 			w.away = false

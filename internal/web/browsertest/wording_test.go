@@ -87,7 +87,7 @@ func TestTheEditorOutlastsAChangeOfSize(t *testing.T) {
 }
 
 func TestASwapIsCalledASwap(t *testing.T) {
-	p := open(t, "#size=5&swap=on&you=second&moves=c3")
+	p := openFor(t, "#size=5&swap=on&you=second&moves=c3", patience)
 	p.awaitText("#detail", "You are Blue. Reply, or swap")
 	p.answerAnalysis(`() => result('black', 1, {...line('b1', 0.5, 1), pv: ['b1', 'swap-pieces']})`)
 	p.paste("c3 swap a1")

@@ -34,7 +34,7 @@ function closeDialogs() {
 }
 
 function study(loaded) {
-  replaceGame('Game replaced', { ...loaded, mode: 'analyse', record: true, borrowed: true, handicap: 0 });
+  replaceGame('Game replaced', { ...loaded, mode: 'analyse', record: true, borrowed: true });
   closeDialogs();
 }
 
