@@ -35,7 +35,7 @@ class Farm:
     def __init__(self, program: Path, boards: Mapping[str, int], seed: int, threads: int) -> None:
         with tempfile.NamedTemporaryFile() as shared:
             flags = [f"--shared={shared.name}", f"--seed={seed}", f"--threads={threads}"]
-            command = [str(program), *flags, *(f"{board} {count}" for board, count in boards.items())]
+            command = [str(program.resolve()), *flags, *(f"{board} {count}" for board, count in boards.items())]
             # In a session of its own, so that Ctrl-C stops only the trainer, which then saves.
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
