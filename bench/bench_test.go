@@ -40,7 +40,6 @@ func TestRunReportsTheSignaturesAndSpeeds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Log("network kernel", report.Network.Kernel) // .ci/portable looks for this
 	if report.NetSignature != netSignature {
 		t.Errorf("net signature %s, want %s", report.NetSignature, netSignature)
 	}

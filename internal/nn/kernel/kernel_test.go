@@ -74,6 +74,7 @@ func agree(t *testing.T, run func(k *Kernel, random *rand.Rand) []any) {
 		if len(vector) == 0 {
 			t.Skip("only the Go kernel runs here")
 		}
+		t.Log("best kernel", vector[0].Set) // .ci/portable looks for this
 		for _, k := range vector {
 			same(t, k, plain)
 		}
