@@ -48,9 +48,8 @@ func newConvertCommand() *cobra.Command {
   hexane convert rectangle.sgf --rhombus > for-hexgui.sgf`,
 		RunE: c.run,
 	}
-	c.boards.register(cmd.Flags())
+	registerExcept(cmd.Flags(), c.boards.register, "swap")
 	c.positions.register(cmd.Flags())
-	_ = cmd.Flags().MarkHidden("swap")
 	cmd.Flags().StringVar(&c.to, "to", "sgf", "`format`: sgf, hexworld, moves or svg")
 	cmd.Flags().BoolVar(&c.rhombus, "rhombus", false, "write Rectangle Hex as a padded Hex board, which HexGui shows rightly")
 	_ = cmd.RegisterFlagCompletionFunc("to",

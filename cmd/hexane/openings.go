@@ -71,9 +71,6 @@ func (c *openingsCommand) run(cmd *cobra.Command, _ []string) error {
 	if shape.Rules().Contract && first != board.Black {
 		return usagef("--to-play: the first stone of %s is black whoever plays it", shape.Game())
 	}
-	if err := checkOutputs(nil, c.svg); err != nil {
-		return err
-	}
 	shown := report.Openings{Empty: board.New(shape)}
 	shown.Empty.SetToPlay(first)
 	progress, removeBar := showProgress(cmd, shape.String())
