@@ -22,6 +22,7 @@ func subcommands() []*cobra.Command {
 		newGTPCommand(),
 		newAnalyzeCommand(),
 		newReviewCommand(),
+		newExploreCommand(),
 		newOpeningsCommand(),
 		newSolveCommand(),
 		newTemplateCommand(),

@@ -172,15 +172,18 @@ func (s source) records(cmd *cobra.Command, options record.Options, shape *board
 	return record.Games(strings.NewReader(s.text), options)
 }
 
-// read yields a source's games, and prints their warnings on stderr. It runs
-// one ahead, to number the games only if there are several.
-func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, shape *board.Shape) iter.Seq2[inputGame, error] {
-	options := record.Options{
+func (f *positionFlags) recordOptions(boards *boardFlags) record.Options {
+	return record.Options{
 		Game: boards.game, Size: boards.size, Wrapped: f.wrapped, Openings: f.gamePerLine,
 		RowsFromBottom: f.rowsFromBottom, RowsFromTop: f.rowsFromTop,
 	}
+}
+
+// read yields a source's games, and prints their warnings on stderr. It runs
+// one ahead, to number the games only if there are several.
+func (f *positionFlags) read(cmd *cobra.Command, s source, boards *boardFlags, shape *board.Shape) iter.Seq2[inputGame, error] {
 	return func(yield func(inputGame, error) bool) {
-		next, stop := iter.Pull2(s.records(cmd, options, shape))
+		next, stop := iter.Pull2(s.records(cmd, f.recordOptions(boards), shape))
 		defer stop()
 		r, err, more := next()
 		for number := 1; more; number++ {

@@ -59,7 +59,7 @@ func TestNamesStayText(t *testing.T) {
 		r := reviewOf(t, game)
 		position := Position{Subject: r.Subject, Position: r.Final}
 		named := Review{Subject{Source: name, Record: game}, r.Review}
-		page := HTML(name, []string{named.HTMLSection()})
+		page := GamesHTML([]Review{named}) + GamesHTML([]Review{named, r})
 		encoded, _ := json.Marshal(r.JSON())
 		for _, out := range []string{r.Text(terminal.Screen{}), position.Text(terminal.Screen{}), page, r.SGF(), string(encoded)} {
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {

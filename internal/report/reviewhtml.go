@@ -1,7 +1,8 @@
 package report
 
 import (
-	_ "embed"
+	"cmp"
+	"embed"
 	"fmt"
 	"html/template"
 	"slices"
@@ -14,31 +15,30 @@ import (
 	"hexane/internal/support/version"
 )
 
-//go:embed review.tmpl
-var reviewSource string
+//go:embed *.tmpl
+var sources embed.FS
 
 // render parses at each call, so that the static site, which never calls it, carries no parser.
-func render(name string, data map[string]any) string {
+func render(name string, data map[string]any) template.HTML {
 	// Users' text goes through "line", since escaping leaves control characters as they are.
-	templates := template.Must(template.New("").Option("missingkey=error").Funcs(template.FuncMap{"line": plaintext.Line}).Parse(reviewSource))
+	templates := template.Must(template.New("").Option("missingkey=error").Funcs(template.FuncMap{"line": plaintext.Line}).ParseFS(sources, "*.tmpl"))
 	var out strings.Builder
 	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
 		panic(err) // only a fault in the template gets here
 	}
-	return out.String()
+	return template.HTML(out.String())
 }
 
-// HTML returns a page, with no script and no outside file, around the sections
-// that [Review.HTMLSection] made.
-func HTML(title string, sections []string) string {
-	return render("page", map[string]any{"Version": version.Number, "Title": title, "Sections": template.HTML(strings.Join(sections, ""))})
+// page has no script and needs no outside file.
+func page(title string, body template.HTML) string {
+	return string(render("page", map[string]any{"Version": version.Number, "Title": title, "Body": body}))
 }
 
-// HTMLSection returns one game's part of a page.
-func (r Review) HTMLSection() string {
+// htmlSection returns one game's part of a page.
+func (r Review) htmlSection(mostDiagrams int) template.HTML {
 	var diagrams, rows []map[string]any
 	moments := r.keyMoments()
-	for _, m := range moments {
+	for _, m := range moments[:min(len(moments), mostDiagrams)] {
 		diagrams = append(diagrams, diagram(m))
 	}
 	for _, m := range r.Moves {
@@ -48,7 +48,7 @@ func (r Review) HTMLSection() string {
 		})
 	}
 	return render("section", map[string]any{
-		"Players": r.Subject.players(), "Subtitle": sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)),
+		"Title": cmp.Or(r.Subject.players(), r.Subject.Source, "Game review"), "Subtitle": sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)),
 		"Findings": r.findings(), "Diagrams": diagrams, "Moves": rows,
 		"Graph": template.HTML(svg.Graph(r.samples(moments))), "Final": template.HTML(r.Subject.Picture(r.Final)),
 	})
