@@ -195,19 +195,18 @@ func (b *driven) shootLooks(h *host, browser string) {
 		} {
 			b.visit(h.URL+"/lessons.html", "")
 			b.run(fmt.Sprintf("localStorage['hexane-preferences'] = JSON.stringify({v: 1, ...%s})", look[2]))
-			fragment, subject := "#you=both&moves=g7,h5,f6,e8,i4&"+look[1], ""
+			fragment := "#you=both&moves=g7,h5,f6,e8,i4&" + look[1]
 			if screen == "phone" {
 				b.visit(h.URL+"/phone", "")
 				b.run(fmt.Sprintf("document.querySelector('iframe').src = %q", "site/"+fragment))
 				b.awaitTrue("frames[0].document.querySelector('body[data-ready]')")
-				subject = b.element("iframe")
 			} else {
 				b.visit(h.URL+"/", fragment)
 				b.use("#look summary")
 				b.run("scrollTo(0, 0)")
 			}
 			var picture []byte
-			if err := b.try(http.MethodGet, subject+"/screenshot", nil, &picture); err != nil {
+			if err := b.try(http.MethodGet, "/screenshot", nil, &picture); err != nil {
 				b.Fatal(err)
 			}
 			if err := os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%s-%s.png", browser, screen, look[0])), picture, 0o644); err != nil {

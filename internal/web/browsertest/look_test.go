@@ -47,6 +47,7 @@ func TestTheBoardTurns(t *testing.T) {
 func TestBlackAndWhite(t *testing.T) {
 	p := open(t, "")
 	p.load(`(;GM[11]SZ[9]PB[Red];B[c3]C[Blue is my word])`)
+	p.await(`#board[data-shape="hex 9"]`)
 	p.use("#look summary")
 	p.pick("stones", "black-white")
 	p.awaitText("#headline", "White to move")
