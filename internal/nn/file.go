@@ -25,7 +25,7 @@ const (
 
 	// policyTemperature is the advantage that makes a move e times as likely. A
 	// network with no head for advantages has them read from its policy by this.
-	policyTemperature = 0.09
+	policyTemperature = 0.12
 )
 
 // Load reads a network file.
