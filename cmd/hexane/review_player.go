@@ -133,7 +133,7 @@ func (c *reviewCommand) reviewTheRest(cmd *cobra.Command, games []player.Game, r
 			return nil //nolint:nilerr // a review that was cut short is neither kept nor counted
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", report.PlaceOf(g.Game), err)
+			return fmt.Errorf("%s: %w", g.Place(), err)
 		}
 		if err := store.Put(review); err != nil {
 			return err

@@ -68,9 +68,6 @@ func gameOf(g *collection.Game) gameJSON {
 	return gameJSON{g.Source, g.Number, g.Shape.Size(), short(g.Black), short(g.White), short(g.Name), short(g.Event), short(g.Date), orNull(g.Winner)}
 }
 
-// PlaceOf names a game by its file and its number there.
-func PlaceOf(g *collection.Game) string { return fmt.Sprintf("%s, game %d", g.Source, g.Number) }
-
 // linkAt returns a link that shows a game after some moves, or "" if no link can hold it.
 func linkAt(g *collection.Game, moves int) string {
 	r := g.Record()
@@ -172,7 +169,7 @@ func (e Explore) Text(screen terminal.Screen) string {
 	for _, p := range e.Moves[:min(len(e.Moves), withGames)] {
 		x := p.Examples[0]
 		players := Subject{Record: x.Record()}.players()
-		text += fmt.Sprintf("  %-9s  %s\n", e.moveName(p.Move), sentence(PlaceOf(x.Game), fmt.Sprintf("move %d", x.At+1), players, outcomeFor(x.Game, x.Mover)))
+		text += fmt.Sprintf("  %-9s  %s\n", e.moveName(p.Move), sentence(x.Place(), fmt.Sprintf("move %d", x.At+1), players, outcomeFor(x.Game, x.Mover)))
 		if link := linkAt(x.Game, x.At); link != "" {
 			text += "  " + screen.Paint(terminal.Faint, link) + "\n"
 		}

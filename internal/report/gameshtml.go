@@ -55,7 +55,7 @@ func (p Player) HTML() string {
 		if g.Review == nil {
 			continue
 		}
-		r := Review{Subject{PlaceOf(g.Game.Game), g.Review.Record}, g.Review}
+		r := Review{Subject{g.Place(), g.Review.Record}, g.Review}
 		games = append(games, r.entry(i, p.Reviewed, outcomeFor(g.Game.Game, g.Colour), func(i int) float64 {
 			m, own := r.Moves[i], g.Colour
 			if m.After.Traded() != r.Final.Traded() && !m.After.InContract() {

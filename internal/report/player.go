@@ -111,9 +111,9 @@ func (p Player) overview() string {
 func (p Player) where(m player.Moment) string {
 	g := p.Games[m.Game]
 	if opponent := g.Player(g.Colour.Opponent()); opponent != "" {
-		return PlaceOf(g.Game.Game) + ", against " + plaintext.Short(opponent, 40)
+		return g.Place() + ", against " + plaintext.Short(opponent, 40)
 	}
-	return PlaceOf(g.Game.Game)
+	return g.Place()
 }
 
 func momentText(m player.Moment) string {

@@ -34,6 +34,8 @@ const mostFaults = 5
 
 // Collection is the games of some files. The zero value is empty.
 type Collection struct {
+	// Limit, if not 0, replaces MostGames.
+	Limit int
 	Games []*Game
 	// Faulty games could not be read, and Faults has the first few causes.
 	Faulty int
@@ -68,10 +70,10 @@ func (g *Game) identity() (id identity, known bool) {
 // earlier file, and fails only past the limit or when ctx ends.
 func (c *Collection) Add(ctx context.Context, source string, games iter.Seq2[*record.Game, error]) error {
 	var fresh []identity
-	number := 0
+	number, limit := 0, cmp.Or(c.Limit, MostGames)
 	for r, err := range games {
-		if number++; len(c.Games)+c.Faulty+c.Repeated >= MostGames {
-			return fmt.Errorf("there are more games than the limit of %s", humanize.Comma(MostGames))
+		if number++; len(c.Games)+c.Faulty+c.Repeated >= limit {
+			return fmt.Errorf("there are more games than the limit of %s", humanize.Comma(int64(limit)))
 		}
 		if deadline.Passed(ctx) {
 			return context.Canceled
@@ -82,7 +84,7 @@ func (c *Collection) Add(ctx context.Context, source string, games iter.Seq2[*re
 		}
 		if err != nil {
 			if c.Faulty++; c.Faulty <= mostFaults {
-				c.Faults = append(c.Faults, fmt.Sprintf("%s, game %d: %s", source, number, plaintext.Line(err.Error())))
+				c.Faults = append(c.Faults, place(source, number)+": "+plaintext.Line(err.Error()))
 			}
 			continue
 		}
@@ -105,6 +107,13 @@ func (c *Collection) Add(ctx context.Context, source string, games iter.Seq2[*re
 		c.earlier[id] = true
 	}
 	return nil
+}
+
+// Place names a game by its file, if that has a name, and its number there.
+func (g *Game) Place() string { return place(g.Source, g.Number) }
+
+func place(source string, number int) string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, game %d", source, number), ", ")
 }
 
 // foldName is the same for names that differ only in case, spacing or the encoding of accents.

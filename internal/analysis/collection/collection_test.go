@@ -84,7 +84,7 @@ func TestNamesMatchWhateverTheirCaseOrEncoding(t *testing.T) {
 }
 
 func TestTooManyGamesAreRefused(t *testing.T) {
-	c := &Collection{Faulty: MostGames - 1}
+	c := &Collection{Limit: 1}
 	err := c.Add(t.Context(), "", record.Games(strings.NewReader("(;GM[11])(;GM[11])"), record.Options{}))
 	if err == nil || len(c.Games) != 1 {
 		t.Errorf("%d games, %v", len(c.Games), err)
