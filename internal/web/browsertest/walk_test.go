@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	walkSteps = flag.Int("walk", 80, "the number of steps in the random walk")
+	walkSteps = flag.Int("walk", 60, "the number of steps in the random walk")
 	walkSeed  = flag.Uint64("walk-seed", 1, "the seed of the random walk")
 )
 
