@@ -132,11 +132,11 @@ func TestStoppedReviewKeepsTheMovesDone(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	r := review(ctx, t, "11", "a1 b2 c1 a2 c2", func(done, _ int) {
-		if done >= 4 {
+		if done >= 3 {
 			stop()
 		}
 	})
-	if r.Complete || len(r.Moves) != 2 || r.Losing != nil {
+	if r.Complete || len(r.Moves) != 3 || r.Losing != nil {
 		t.Errorf("got %d moves, complete: %v", len(r.Moves), r.Complete)
 	}
 }

@@ -11,13 +11,16 @@ import (
 // many again, and spareSearches. The solver gets all that the rest leaves.
 const (
 	spareSearches = 19
+	// A position of the game gets firstLook of a search, and each further one in a
+	// line that is played out gets lineStep.
+	firstLook, lineStep = 1.0 / 2, 1.0 / 8
+	// mostExamining is the part of the budget that such lines may take.
+	mostExamining = 0.4
+	// lastSearches are kept for finding the reasons.
+	lastSearches = 2
 	// Where time must not matter, a solver's node counts as so many playouts.
 	playoutsPerNode = 5
 )
-
-// secondLooks say how many moves may be searched again, and how hard. Together
-// they fit in the third, give or take some of the spare searches.
-var secondLooks = [...]struct{ oneMoveIn, effort int }{{6, 1}, {24, 2}}
 
 // budget keeps a review within its time, or its playouts, or both.
 type budget struct {
@@ -37,9 +40,9 @@ func newBudget(limits search.Limits, moves int, progress func(done, total int)) 
 	}
 }
 
-// limits returns those of so many searches in one.
-func (b *budget) limits(searches int) (moveTime time.Duration, playouts int) {
-	return time.Duration(searches) * b.moveTime, searches * b.playouts
+// limits returns those of a part of a search.
+func (b *budget) limits(part float64) (moveTime time.Duration, playouts int) {
+	return time.Duration(math.Ceil(part * float64(b.moveTime))), int(math.Ceil(part * float64(b.playouts)))
 }
 
 // nodesPerSearch is 0 unless playouts are limited.

@@ -20,65 +20,76 @@ const (
 	latestOpen = 10
 	// A position gets firstNodes at first, and then half as many as it has had.
 	firstNodes = 50
-	// lastSearches of the budget are kept for finding the reasons.
-	lastSearches = 1
 )
 
 // proveEnding solves back from the end of the game while that is easy. Each proof
 // helps the next, and a proven position needs no search.
 func (r *reviewRun) proveEnding() {
-	for i, t := range slices.Backward(r.turns) {
-		for _, v := range []*value{t.after, t.before} {
-			if !v.proven && r.solvable(v) {
-				r.solve(v, 0, min(r.budget.spent()+easySearches, endingSearches))
+	for _, t := range slices.Backward(r.turns) {
+		for _, n := range []*node{t.after, t.before} {
+			if n.lookBack(); !n.proven && r.solvable(n) {
+				r.solve(n, 0, min(r.budget.spent()+easySearches, endingSearches))
 			}
-			if spreadProofs(r.turns[i : i+1]); !v.proven {
+			if !n.proven {
 				return
 			}
 		}
 	}
 }
 
-// proveMore spends the rest of the budget, a little at a time, on whichever
-// position looks nearest to a proof.
-func (r *reviewRun) proveMore() {
-	for end := r.budget.total - lastSearches; r.budget.spent() < end && !r.stopped(); {
-		targets := r.targets()
-		if len(targets) == 0 {
-			return
-		}
-		v := slices.MinFunc(targets, func(a, b *value) int { return cmp.Compare(a.toGo(), b.toGo()) })
-		r.solve(v, max(firstNodes, v.nodes/2), end)
-		spreadProofs(r.turns)
+// proveMore works a little on whichever position looks nearest to a proof, and
+// reports whether there was one.
+func (r *reviewRun) proveMore(until float64) bool {
+	targets := r.targets()
+	if len(targets) == 0 {
+		return false
 	}
+	n := slices.MinFunc(targets, func(a, b *node) int { return cmp.Compare(a.toGo(), b.toGo()) })
+	r.solve(n, max(firstNodes, n.nodes/2), until)
+	r.table.update()
+	return true
 }
 
 // toGo is 0 until the solver has looked, and then grows with the work left. Proof
 // numbers can stay low for long, so the work so far counts too.
-func (v *value) toGo() float64 { return float64(min(v.toWin, v.toLose)) * math.Sqrt(float64(v.nodes)) }
+func (n *node) toGo() float64 { return float64(min(n.toWin, n.toLose)) * math.Sqrt(float64(n.nodes)) }
 
 // targets returns the positions whose proof would tell most, the latest first.
-func (r *reviewRun) targets() []*value {
-	var targets []*value
+func (r *reviewRun) targets() []*node {
+	var targets []*node
+	add := func(n *node) {
+		if n.known() && !n.solved() && r.solvable(n) && !slices.Contains(targets, n) {
+			targets = append(targets, n)
+		}
+	}
 	for _, t := range slices.Backward(r.turns) {
-		for _, v := range []*value{t.after, t.before} {
-			wanted := len(targets) < latestOpen || v.inferred || t.loss() >= mistakeLoss && (v == t.before || t.before.proven)
-			if wanted && (!v.proven || v.inferred) && r.solvable(v) && !slices.Contains(targets, v) {
-				targets = append(targets, v)
+		for _, n := range []*node{t.after, t.before} {
+			if len(targets) < latestOpen || n.inferred {
+				add(n)
 			}
+		}
+	}
+	for _, t := range slices.Backward(r.turns) {
+		switch {
+		case t.loss() <= t.margin:
+		case t.before.solved():
+			add(t.after)
+		default:
+			add(t.rival()) // no move that the solver can refute should be called better
+			add(t.before)
 		}
 	}
 	return targets
 }
 
 // solvable leaves out the positions where the swap rule matters.
-func (r *reviewRun) solvable(v *value) bool {
-	return !r.swapRule || v.pos.Moves() > 0 && !v.pos.CanSwap()
+func (r *reviewRun) solvable(n *node) bool {
+	return !r.swapRule || n.pos.Moves() > 0 && !n.pos.CanSwap()
 }
 
 // solve works on a position for so many nodes, unless that is 0, and at most
 // until so much of the budget is spent.
-func (r *reviewRun) solve(v *value, nodes int64, until float64) {
+func (r *reviewRun) solve(n *node, nodes int64, until float64) {
 	ctx, left := r.ctx, until-r.budget.spent()
 	if left <= 0 {
 		return
@@ -93,10 +104,10 @@ func (r *reviewRun) solve(v *value, nodes int64, until float64) {
 	if most := int64(min(left*perSearch, math.MaxInt64/2)) + 1; perSearch > 0 && (nodes == 0 || nodes > most) {
 		limits.Nodes = most
 	}
-	result := r.solver.Solve(ctx, v.pos, limits)
-	v.nodes, v.toWin, v.toLose = v.nodes+result.Nodes, result.ToWin, result.ToLose
+	result := r.solver.Solve(ctx, n.pos, limits)
+	n.nodes, n.toWin, n.toLose = n.nodes+result.Nodes, result.ToWin, result.ToLose
 	if result.Winner != board.None {
-		v.prove(result.Winner == v.pos.ToPlay(), result.PV)
+		n.prove(result.Winner == n.pos.ToPlay(), result.PV)
 	}
 	if perSearch > 0 {
 		r.budget.spend(float64(result.Nodes) / perSearch)

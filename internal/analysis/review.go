@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -44,8 +43,17 @@ type reviewRun struct {
 	*Reviewer
 	ctx      context.Context
 	swapRule bool
+	table    *table
 	turns    []turn
 	budget   budget
+}
+
+func (r *Reviewer) newRun(ctx context.Context, steps []record.Step, swapRule bool, progress func(done, total int)) *reviewRun {
+	table := &table{byKey: map[tableKey]*node{}}
+	return &reviewRun{
+		Reviewer: r, ctx: ctx, swapRule: swapRule, table: table,
+		turns: table.addTurns(steps), budget: newBudget(r.limits, len(steps), progress),
+	}
 }
 
 // Review compares each move of a game's main line with the best. It calls
@@ -55,10 +63,7 @@ func (r *Reviewer) Review(ctx context.Context, game *record.Game, progress func(
 	if err != nil {
 		return nil, err
 	}
-	run := reviewRun{
-		Reviewer: r, ctx: ctx, swapRule: r.limits.Swap || showsSwapRule(game, steps),
-		turns: newTurns(steps), budget: newBudget(r.limits, len(steps), progress),
-	}
+	run := r.newRun(ctx, steps, r.limits.Swap || showsSwapRule(game, steps), progress)
 	run.proveEnding()
 	if err := run.searchAll(); err != nil {
 		return nil, err
@@ -70,9 +75,29 @@ func (r *Reviewer) Review(ctx context.Context, game *record.Game, progress func(
 	if err := run.lookAgain(); err != nil {
 		return nil, err
 	}
-	run.proveMore()
 	review.conclude(steps, run.turns)
 	return review, nil
+}
+
+// Loss judges one move as a review would before it applies any margin, for
+// measuring the margins. It returns the move that it found best, and how much
+// worse it found this one.
+func (r *Reviewer) Loss(ctx context.Context, pos board.Position, move board.Move) (best board.Move, loss float64, err error) {
+	step := record.Step{Node: &record.Node{Colour: pos.ToPlay(), Move: move}, Before: pos, After: pos.After(move)}
+	run := r.newRun(ctx, []record.Step{step}, false, nil)
+	t := run.turns[0]
+	if err := cmp.Or(run.searchAll(), ctx.Err()); err != nil {
+		return board.NoMove, 0, err
+	}
+	for ctx.Err() == nil && t.rated() && (len(unfollowed(t)) > 0 || run.wantsOtherMove(t)) {
+		if err := run.examine(t); err != nil {
+			return board.NoMove, 0, err
+		}
+	}
+	if !t.rated() {
+		return board.NoMove, 0, ctx.Err()
+	}
+	return t.before.line[0], t.judgedLoss(), ctx.Err()
 }
 
 // showsSwapRule reports whether a player swapped, or the site always allows it.
@@ -83,35 +108,42 @@ func showsSwapRule(game *record.Game, steps []record.Step) bool {
 
 func (r *reviewRun) stopped() bool { return deadline.Passed(r.ctx) }
 
-// search values a position that is not proven, by so many times the usual
-// search, unless it has had as much.
-func (r *reviewRun) search(v *value, effort int) error {
-	if v.proven || v.effort >= effort {
+// value searches a position, unless it has a value.
+func (r *reviewRun) value(n *node, effort float64) error {
+	if n.known() {
 		return nil
 	}
+	return r.search(n, effort, nil)
+}
+
+// search adds a guess to a node: the best of some moves, or of all if none is given.
+func (r *reviewRun) search(n *node, effort float64, among []board.Move) error {
 	limits := r.limits
-	limits.Swap = r.swapRule
+	// An analysis of named moves would spend its few simulations on visiting them all.
+	limits.Swap, limits.Moves, limits.Analyse = r.swapRule, among, among == nil
 	limits.MoveTime, limits.Playouts = r.budget.limits(effort)
-	result, err := r.searcher.Search(r.ctx, v.pos, limits)
+	result, err := r.searcher.Search(r.ctx, n.pos, limits)
 	if err != nil || r.stopped() {
 		return err
 	}
-	v.effort, v.winrate, v.bestWinrate = effort, result.Winrate, result.Winrate
+	var line []board.Move
 	if len(result.Candidates) > 0 {
-		v.line = result.Candidates[0].PV
+		line = result.Candidates[0].PV
+		n.guesses = append(n.guesses, guess{line, result.Winrate})
 	}
-	if result.Proven != board.None {
-		v.prove(result.Proven == v.pos.ToPlay(), v.line)
+	if won := result.Proven == n.pos.ToPlay(); won || result.Proven != board.None && among == nil {
+		n.prove(won, line)
 	}
-	r.budget.spend(float64(effort))
+	n.lookBack()
+	r.budget.spend(effort)
 	return nil
 }
 
-// searchAll gives each position a value. If it is stopped, it drops the turns
-// that have none.
+// searchAll gives each position of the game a value. If it is stopped, it drops
+// the turns that have none.
 func (r *reviewRun) searchAll() error {
 	for i, t := range r.turns {
-		if err := cmp.Or(r.search(t.before, 1), r.search(t.after, 1)); err != nil {
+		if err := cmp.Or(r.value(t.before, firstLook), r.value(t.after, firstLook)); err != nil {
 			return err
 		}
 		if !t.before.known() || !t.after.known() {
@@ -119,30 +151,24 @@ func (r *reviewRun) searchAll() error {
 			break
 		}
 	}
-	spreadProofs(r.turns)
+	r.table.update()
 	return nil
 }
 
-// lookAgain goes back to where the game turned. It searches the position after
-// the best move wherever the played one seems much worse. The two moves then have
-// values from equal searches with the same side to move, which a search's bias
-// toward one side cannot separate. The very worst then get longer searches.
+// lookAgain spends the rest of the budget. It examines the suspects first, and
+// any that a new proof brings up.
 func (r *reviewRun) lookAgain() error {
-	for _, look := range secondLooks {
-		suspects := slices.DeleteFunc(slices.Clone(r.turns), func(t turn) bool {
-			return t.loss() < inaccuracyLoss || t.before.proven
-		})
-		slices.SortStableFunc(suspects, func(a, b turn) int { return cmp.Compare(b.loss(), a.loss()) })
-		for _, t := range suspects[:min(len(suspects), len(r.turns)/look.oneMoveIn+1)] {
-			best := &value{pos: t.before.pos.After(t.before.line[0])}
-			if err := cmp.Or(r.search(t.after, look.effort), r.search(best, look.effort)); err != nil || !best.known() {
+	examining := mostExamining * r.budget.total
+	for end := r.budget.total - lastSearches; r.budget.spent() < end && !r.stopped(); {
+		if t, found := r.suspect(); found && examining > 0 {
+			before := r.budget.spent()
+			if err := r.examine(t); err != nil {
 				return err
 			}
-			if t.before.bestWinrate = 1 - best.winrate; best.lost() {
-				t.before.prove(true, append([]board.Move{t.before.line[0]}, best.line...))
-			}
+			examining -= r.budget.spent() - before
+		} else if !r.proveMore(end) {
+			break
 		}
-		spreadProofs(r.turns)
 	}
 	return nil
 }

@@ -14,11 +14,9 @@ type SwapVerdict struct {
 	Swapped, Should bool
 	// Winrate is the first stone's value to whoever keeps it.
 	Winrate float64
-	// Close means that the stone is too near even for either choice to be wrong.
+	// Close means that the two choices lie within the margin of each other.
 	Close bool
 }
-
-const closeOpening = 0.03
 
 func (r *reviewRun) judgeSwap() (*SwapVerdict, error) {
 	if len(r.turns) < 2 || r.turns[1].Node.Move == board.Resign {
@@ -33,13 +31,12 @@ func (r *reviewRun) judgeSwap() (*SwapVerdict, error) {
 	result, err := r.searcher.Search(r.ctx, second.Before, limits)
 	r.budget.spend(1)
 	swap := slices.IndexFunc(result.Candidates, func(c search.Candidate) bool { return c.Move.IsSwap() })
-	stone := slices.IndexFunc(result.Candidates, func(c search.Candidate) bool { return c.Move.IsCell() })
-	if err != nil || swap < 0 || stone < 0 || r.stopped() {
+	if err != nil || swap < 0 || r.stopped() {
 		return nil, err
 	}
+	worth := result.Candidates[swap].Winrate
 	return &SwapVerdict{
 		Stone: first.Node.Move, Swapped: second.Node.Move.IsSwap(), Should: result.Move.IsSwap(),
-		Winrate: result.Candidates[swap].Winrate,
-		Close:   math.Abs(result.Candidates[stone].Winrate-0.5) < closeOpening,
+		Winrate: worth, Close: math.Abs(worth-(1-worth)) <= second.margin,
 	}, nil
 }

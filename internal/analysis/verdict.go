@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/knowledge"
 	"hexane/record"
 )
 
@@ -14,25 +13,29 @@ type Verdict string
 
 // The verdicts.
 const (
-	Best       Verdict = "best"
+	Best Verdict = "best"
+	// Good is a move whose loss lies within the margin.
 	Good       Verdict = "good"
 	Inaccuracy Verdict = "inaccuracy"
 	Mistake    Verdict = "mistake"
 	Blunder    Verdict = "blunder"
-	// Unsure is a move that looks bad, where the solver could not tell whether the
-	// game was lost already, or whether the move keeps a proven win.
+	// Unsure is a move after which things went badly, but that could not be shown
+	// to be worse than another.
 	Unsure Verdict = "unsure"
 	// Lost is any move in a position that is proven lost.
 	Lost Verdict = "lost"
-	// Unrated is a resignation, a move after the end, or a first move that may
-	// have been weak on purpose because of the swap rule.
+	// Unrated is a resignation, a move after the end, or a first move that the
+	// swap rule may have made weak on purpose, or leaves no way to win.
 	Unrated Verdict = "unrated"
 )
 
-// The least loss of win rate for each verdict.
-const inaccuracyLoss, mistakeLoss, blunderLoss = 0.05, 0.10, 0.20
+// Marked reports whether a verdict says that the move was an error.
+func (v Verdict) Marked() bool { return v == Inaccuracy || v == Mistake || v == Blunder }
 
-// clearLead is the win rate from which an unfinished game counts as decided.
+// A mistake and a blunder lose so much more than the margin.
+const mistakeLoss, blunderLoss = 0.10, 0.20
+
+// clearLead is the win rate from which a game counts as decided.
 const clearLead = 0.8
 
 // Review is a game with a judgement of each move.
@@ -69,17 +72,27 @@ type Move struct {
 	BestWinrate, Winrate float64
 	Loss                 float64
 	Verdict              Verdict
-	// Reason is nil unless the move looks bad and something can be said against it.
+	// Reason is nil unless the move is marked and something can be said against it.
 	Reason *Reason
-	// BlackWinrate and Proven hold after the move. During a contract Black is
-	// the player who ends up with Black.
+	// BlackWinrate and Proven hold after the move. During a contract
+	// Black is the player who ends up with Black.
 	BlackWinrate float64
 	Proven       board.Colour
 }
 
+// Margin returns how far the move's loss may err, which is 0 if it is proven.
+func (m Move) Margin() float64 {
+	if m.Proven != board.None && m.Loss == 1 {
+		return 0
+	}
+	return builtInMargins().at(m.Before)
+}
+
 // Mistakes returns the moves judged inaccurate or worse, the worst first.
 func (r *Review) Mistakes() []Move {
-	mistakes := slices.DeleteFunc(slices.Clone(r.Moves), func(m Move) bool { return m.Loss < inaccuracyLoss || m.Verdict == Unsure })
+	mistakes := slices.DeleteFunc(slices.Clone(r.Moves), func(m Move) bool {
+		return m.Loss < leastMargin || m.Verdict == Good || m.Verdict == Unsure
+	})
 	slices.SortStableFunc(mistakes, func(a, b Move) int { return cmp.Compare(b.Loss, a.Loss) })
 	return mistakes
 }
@@ -104,34 +117,27 @@ func (r *Review) conclude(steps []record.Step, turns []turn) {
 		r.Winner = r.Record.Winner()
 		r.Resigned = r.Winner != board.None
 	}
-	analyser := knowledge.New(r.Final.Shape())
 	for i, t := range turns {
 		m := r.judge(i+1, t)
-		// A swap of pieces turns an uneven board round.
-		if (m.Loss >= inaccuracyLoss || m.Verdict == Unsure) && t.Before.Shape() == r.Final.Shape() {
-			m.Reason = explain(analyser, t)
+		if i == 1 && r.Swap != nil && r.Swap.Close && m.Loss > 0 && m.Node.Move.IsSwap() != m.Line[0].IsSwap() {
+			m.Verdict = Good
+		}
+		if m.Verdict.Marked() {
+			m.Reason, _ = explain(m, t.after.line)
 		}
 		r.Moves = append(r.Moves, m)
 	}
 	if !r.Complete || len(turns) == 0 {
 		return
 	}
-	r.findProvenEnding(turns)
-	loser := r.Winner.Opponent()
-	switch last := r.Moves[len(r.Moves)-1].BlackWinrate; {
-	case loser != board.None:
-	case last >= clearLead:
-		loser = board.White
-	case last <= 1-clearLead:
-		loser = board.Black
-	}
-	r.findLosingMove(turns, loser)
+	r.findProvenEnding()
+	r.findLosingMove(turns)
 }
 
 func (r *Review) judge(number int, t turn) Move {
 	m := Move{
-		Step: t.Step, Number: number, Line: t.before.line,
-		BestWinrate: t.before.bestWinrate, Winrate: 1 - t.after.winrate, Loss: t.loss(),
+		Step: t.Step, Number: number, Line: t.before.line, BestWinrate: t.bestWinrate(), Winrate: t.winrate(),
+		Loss: t.loss(),
 	}
 	next := t.after.pos.ToPlay()
 	if t.after.pos.InContract() {
@@ -145,84 +151,39 @@ func (r *Review) judge(number int, t turn) Move {
 	} else if t.after.lost() {
 		m.Proven = next.Opponent()
 	}
-	doubtfulOpening := t.after.pos.CanSwap() && !r.SwapRule && (!t.before.proven || !t.after.proven)
+	opening := t.after.pos.CanSwap() && t.Node.Move.IsCell()
 	switch {
 	case t.Node.Move == board.Resign:
-		m.Verdict, m.Winrate = Unrated, t.before.winrate
-	case len(m.Line) == 0, doubtfulOpening && m.Loss > 0:
-		m.Verdict, m.Loss = Unrated, 0
-	case t.unsure():
-		m.Verdict = Unsure
-	case t.playedBest():
-		m.Verdict = Best
-	case t.before.lost():
-		m.Verdict = Lost
-	case m.Loss >= blunderLoss:
-		m.Verdict = Blunder
-	case m.Loss >= mistakeLoss:
-		m.Verdict = Mistake
-	case m.Loss >= inaccuracyLoss:
-		m.Verdict = Inaccuracy
-	default:
-		m.Verdict = Good
+		if m.Winrate = t.before.winrate; t.before.pos.ToPlay() != t.Node.Colour {
+			m.Line, m.Winrate = nil, 1-m.Winrate
+		}
+		m.BestWinrate = m.Winrate
+	case opening && r.SwapRule && t.after.won(), opening && !r.SwapRule && m.Loss > 0 && m.Margin() > 0:
+	case t.rated():
+		m.Verdict = t.verdict(m.Loss - m.Margin())
+		return m
 	}
+	m.Verdict, m.Loss = Unrated, 0
 	return m
 }
 
-// withinReach is the proof number below which a longer search may well prove a loss.
-const withinReach = 1500
-
-// unsure reports whether a move that looks bad may have come too late to matter, or
-// may win like the best. A proof and an estimate cannot fairly be compared, unless
-// the estimate is clear.
-func (t turn) unsure() bool {
-	switch before := t.before; {
-	case t.playedBest():
-		return t.after.won() && !before.lost() // the search's choice is refuted, and it has no other
-	case before.proven:
-		return before.won() && !t.after.proven && t.loss() >= inaccuracyLoss && t.after.winrate < clearLead
-	case t.after.won():
-		return t.loss() >= inaccuracyLoss && before.bestWinrate < clearLead
+func (t turn) verdict(beyondMargin float64) Verdict {
+	switch {
+	case t.before.lost() && !t.playedBest():
+		return Lost
+	case !t.clearlyWorse():
+	case beyondMargin >= blunderLoss:
+		return Blunder
+	case beyondMargin >= mistakeLoss:
+		return Mistake
 	default:
-		return t.loss() >= mistakeLoss && before.nodes > 0 && before.toLose < min(before.toWin, withinReach)
+		return Inaccuracy
 	}
-}
-
-func (r *Review) findProvenEnding(turns []turn) {
-	winner := func(v *value) board.Colour {
-		if v.won() {
-			return r.finalColour(v.pos)
-		}
-		return r.finalColour(v.pos).Opponent()
+	switch {
+	case t.loss() > t.margin, t.after.won() && t.before.winrate > t.margin:
+		return Unsure
+	case t.playedBest():
+		return Best
 	}
-	last, same := turns[len(turns)-1].after, true
-	for i, t := range slices.Backward(turns) {
-		if !t.after.proven {
-			return
-		}
-		r.ProvenFrom = i + 1
-		if same = same && winner(t.after) == winner(last); same {
-			r.LostBy = i + 1
-		}
-	}
-}
-
-// findLosingMove takes the loser's last move that gave up a winning position,
-// or failing that their worst.
-func (r *Review) findLosingMove(turns []turn, loser board.Colour) {
-	lostSince := true
-	for i, t := range slices.Backward(turns) {
-		m := &r.Moves[i]
-		if r.finalColour(t.Before) != loser || m.Verdict == Unrated {
-			continue
-		}
-		if m.Loss >= inaccuracyLoss && m.BestWinrate > 0.5 && m.Winrate < 0.5 {
-			r.Losing, r.LosingProven = m, lostSince && t.before.won() && t.after.won()
-			return
-		}
-		if m.Loss >= mistakeLoss && m.Verdict != Unsure && (r.Losing == nil || m.Loss > r.Losing.Loss) {
-			r.Losing = m
-		}
-		lostSince = lostSince && t.before.lost()
-	}
+	return Good
 }

@@ -29,15 +29,30 @@ func title(m analysis.Move) string {
 	return fmt.Sprintf("%d. %s %s", m.Number, mover(m.Before), played(m))
 }
 
-// comparison sets a move against the best, from the mover's side.
+// comparison sets a move against the best, from the mover's side. It offers no
+// other move unless that is clearly better.
 func comparison(m analysis.Move) string {
-	switch {
-	case m.Verdict != analysis.Unsure:
-		return fmt.Sprintf("wins %s, where %s wins %s", percent(m.Winrate), best(m), percent(m.BestWinrate))
-	case m.Proven == board.None && m.BestWinrate == 1:
-		return fmt.Sprintf("wins %s and may be enough, but %s is a proven win", percent(m.Winrate), best(m))
+	value := "wins " + percent(m.Winrate)
+	if m.Proven != board.None && m.Winrate == 0 {
+		value = "is proven to lose"
 	}
-	return fmt.Sprintf("wins %s, but the game may have been lost already", percent(m.Winrate))
+	switch {
+	case m.Verdict != analysis.Unsure && m.BestWinrate == 1 && m.Margin() == 0:
+		return fmt.Sprintf("%s, where %s is proven to win", value, best(m))
+	case m.Verdict != analysis.Unsure:
+		return fmt.Sprintf("%s, where %s wins %s", value, best(m), percent(m.BestWinrate))
+	case m.Proven == board.None && m.BestWinrate == 1:
+		return fmt.Sprintf("%s and may be enough, but %s is a proven win", value, best(m))
+	}
+	return value + ", but no other move was shown to be better"
+}
+
+// remark is what there is to say on a move that is marked or doubtful, or "".
+func remark(m analysis.Move) string {
+	if !m.Verdict.Marked() && m.Verdict != analysis.Unsure {
+		return ""
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s. %s", played(m), comparison(m), reason(m)))
 }
 
 // blackValue is Black's win rate after a move, or who is proven to win.
@@ -61,22 +76,29 @@ func (r Review) findings() []string {
 	if r.Swap != nil {
 		list = append(list, r.swapSentence())
 	}
+	span := r.Span()
 	switch m := r.Losing; {
 	case m != nil && r.LosingProven:
-		list = append(list, fmt.Sprintf("The game was lost by %s (proven): %s would have won.", title(*m), best(*m)))
-	case m != nil && m.Verdict == analysis.Unsure:
-		list = append(list, fmt.Sprintf("It is not sure which move lost the game. %s %s.", title(*m), comparison(*m)))
+		list = append(list, fmt.Sprintf("The game was lost by %s (proven). %s would have won.", title(*m), best(*m)))
 	case m != nil:
 		list = append(list, fmt.Sprintf("The game was probably lost by %s: it %s.", title(*m), comparison(*m)))
+	case span != nil && span.Proven:
+		list = append(list, fmt.Sprintf("%s was winning at move %d and lost by move %d (both proven).", capital(span.Loser), span.From, span.To))
+	case span != nil:
+		chance := func(number int) string { return percent(r.WinrateOf(span.Loser, r.Moves[number-1])) }
+		list = append(list, fmt.Sprintf("No single move stands out: %s's win rate fell from %s at move %d to %s by move %d.",
+			capital(span.Loser), chance(span.From), span.From, chance(span.To), span.To))
 	case r.Winner != board.None && r.Complete:
-		list = append(list, "No single move lost the game.")
+		list = append(list, "No move stands out as the one that lost the game.")
 	}
-	if r.LostBy > 0 && !r.LosingProven {
+	if r.LostBy > 0 && !r.LosingProven && (span == nil || !span.Proven) {
 		loser := r.Moves[len(r.Moves)-1].Proven.Opponent()
 		list = append(list, fmt.Sprintf("%s is proven lost from move %d on.", capital(loser), r.LostBy))
 	}
-	if n := len(r.Moves); n > 0 && r.Resigned && r.Complete && r.Moves[n-1].Node.Move == board.Resign && r.Moves[n-1].Winrate > 0.5 {
-		list = append(list, fmt.Sprintf("%s gave up with a win rate of %s.", mover(r.Moves[n-1].Before), percent(r.Moves[n-1].Winrate)))
+	if r.Resigned && r.Complete && len(r.Moves) > 0 {
+		if m := r.Moves[len(r.Moves)-1]; m.Node.Move == board.Resign && m.Winrate > 0.5+m.Margin()/2 {
+			list = append(list, fmt.Sprintf("%s gave up with a win rate of %s.", mover(m.Before), percent(m.Winrate)))
+		}
 	}
 	return list
 }
@@ -95,10 +117,10 @@ func (r Review) outcome() string {
 
 func (r Review) swapVerdict() string {
 	switch {
-	case r.Swap.Swapped == r.Swap.Should:
-		return "right"
 	case r.Swap.Close:
 		return "close"
+	case r.Swap.Swapped == r.Swap.Should:
+		return "right"
 	}
 	return "wrong"
 }
@@ -162,8 +184,9 @@ func (r Review) Text(screen terminal.Screen) string {
 	return out.String()
 }
 
+// lossText leaves out a loss that may be all error.
 func lossText(m analysis.Move) string {
-	if m.Loss == 0 {
+	if m.Loss <= m.Margin() || m.Verdict == analysis.Good {
 		return ""
 	}
 	return percent(m.Loss)

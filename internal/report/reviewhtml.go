@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hexane/board"
@@ -44,13 +45,14 @@ func (r Review) htmlSection(mostDiagrams int) template.HTML {
 	for _, m := range r.Moves {
 		rows = append(rows, map[string]any{
 			"Number": m.Number, "By": mover(m.Before), "Played": played(m), "Best": best(m),
-			"Black": blackValue(m), "Loss": lossText(m), "Verdict": m.Verdict, "Reason": reason(m),
+			"Black": blackValue(m), "Loss": lossText(m), "Verdict": m.Verdict, "Remark": remark(m),
 		})
 	}
 	return render("section", map[string]any{
 		"Title": cmp.Or(r.Subject.players(), r.Subject.Source, "Game review"), "Subtitle": sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)),
 		"Findings": r.findings(), "Diagrams": diagrams, "Moves": rows,
 		"Graph": template.HTML(svg.Graph(r.samples(moments))), "Final": template.HTML(r.Subject.Picture(r.Final)),
+		"Span": r.spanDiagram(),
 	})
 }
 
@@ -75,14 +77,69 @@ func (r Review) samples(moments []analysis.Move) []svg.Sample {
 	return samples
 }
 
+// diagram shows a marked move with its refutation, and the better line beside it.
 func diagram(m analysis.Move) map[string]any {
-	const longestLine = 8
-	marks := map[board.Move]svg.Mark{
-		m.Node.Move: {Label: "?", Ring: mistakeColour, Fill: "#f6c3bd"},
-		m.Line[0]:   {Label: "!", Ring: bestColour, Fill: "#b5e3c9"},
+	refutation := []board.Move{m.Node.Move}
+	if m.Reason != nil {
+		refutation = append(refutation, m.Reason.Line...)
+	}
+	bad, better := drawLine(m.Before, refutation, mistakeColour), drawLine(m.Before, m.Line, bestColour)
+	if m.Reason != nil && bad.end.Shape() == m.Before.Shape() {
+		for _, cell := range m.Reason.Cells {
+			mark := bad.marks[cell]
+			mark.Fill = regionColour
+			bad.marks[cell] = mark
+		}
+	}
+	if mark := bad.marks[m.Line[0]]; m.Line[0].IsCell() && bad.end.Shape() == m.Before.Shape() {
+		mark.Ring = bestColour
+		bad.marks[m.Line[0]] = mark
 	}
 	return map[string]any{
-		"Picture": template.HTML(svg.Board(m.Before, title(m), marks)), "Title": title(m), "Verdict": m.Verdict,
-		"Comparison": comparison(m), "Line": lineText(m.Before.Shape(), m.Line, longestLine), "Reason": reason(m),
+		"Title": title(m), "Verdict": m.Verdict, "Remark": remark(m),
+		"Picture": bad.picture(), "Line": bad.text,
+		"Better": map[string]any{"Picture": better.picture(), "Line": better.text},
 	}
+}
+
+const regionColour = "#ffe07a"
+
+// drawnLine is a position with the moves that led to it numbered.
+type drawnLine struct {
+	end   board.Position
+	marks map[board.Move]svg.Mark
+	text  string
+}
+
+// drawLine plays the start of a line, and rings its first move.
+func drawLine(pos board.Position, line []board.Move, ring string) drawnLine {
+	const longest = 9
+	d := drawnLine{end: pos, marks: map[board.Move]svg.Mark{}}
+	var names []string
+	for i, move := range line[:min(len(line), longest)] {
+		// A swap moves the stones, so it ends a line that has begun.
+		if i > 0 && move.IsSwap() || d.end.Shape() != pos.Shape() || d.end.Play(d.end.ToPlay(), move) != nil {
+			break
+		}
+		names = append(names, fmt.Sprintf("%d.\u00a0%s", i+1, pos.Shape().Name(move)))
+		d.marks[move], ring = svg.Mark{Label: strconv.Itoa(i + 1), Ring: ring}, ""
+	}
+	d.text = strings.Join(names, " ")
+	return d
+}
+
+func (d drawnLine) picture() template.HTML { return template.HTML(svg.Diagram(d.end, d.text, d.marks)) }
+
+// spanDiagram shows the moves among which the game turned, or is nil.
+func (r Review) spanDiagram() map[string]any {
+	span := r.Span()
+	if span == nil {
+		return nil
+	}
+	marks, end := map[board.Move]svg.Mark{}, r.Moves[span.To-1].After
+	for _, m := range r.Moves[span.From:span.To] {
+		marks[m.Node.Move] = svg.Mark{Label: strconv.Itoa(m.Number)}
+	}
+	caption := fmt.Sprintf("Moves %d to %d", span.From+1, span.To)
+	return map[string]any{"Picture": template.HTML(svg.Diagram(end, caption, marks)), "Line": caption}
 }

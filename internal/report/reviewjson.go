@@ -12,6 +12,8 @@ type moveJSON struct {
 	BlackWinrate float64     `json:"black_winrate"`
 	Loss         float64     `json:"loss"`
 	Verdict      string      `json:"verdict"`
+	Margin       float64     `json:"margin"`
+	Remark       string      `json:"remark"`
 	Proven       *string     `json:"proven"`
 	PV           []string    `json:"pv"`
 	Reason       *reasonJSON `json:"reason"`
@@ -26,6 +28,12 @@ type reasonJSON struct {
 
 type losingJSON struct {
 	Number int  `json:"number"`
+	Proven bool `json:"proven"`
+}
+
+type spanJSON struct {
+	From   int  `json:"from"`
+	To     int  `json:"to"`
 	Proven bool `json:"proven"`
 }
 
@@ -46,6 +54,8 @@ type reviewJSON struct {
 	SwapRule     bool        `json:"swap_rule"`
 	Swap         *swapJSON   `json:"swap"`
 	LosingMove   *losingJSON `json:"losing_move"`
+	LosingSpan   *spanJSON   `json:"losing_span"`
+	Findings     []string    `json:"findings"`
 	ProvenFrom   *int        `json:"proven_from"`
 	LostBy       *int        `json:"lost_by"`
 	Mistakes     []int       `json:"mistakes"`
@@ -58,13 +68,16 @@ func (r Review) JSON() any {
 		subjectJSON: r.Subject.json(r.Record.Shape),
 		FirstPlayer: plaintext.Line(r.Record.Root.Get("PB")), SecondPlayer: plaintext.Line(r.Record.Root.Get("PW")),
 		Complete: r.Complete, Winner: orNull(r.Winner), Resigned: r.Resigned, SwapRule: r.SwapRule,
-		Mistakes: []int{}, Moves: []moveJSON{},
+		Findings: r.findings(), Mistakes: []int{}, Moves: []moveJSON{},
 	}
 	if r.Swap != nil {
 		out.Swap = &swapJSON{r.Swap.Swapped, r.Swap.Should, rounded(r.Swap.Winrate), r.swapVerdict()}
 	}
 	if r.Losing != nil {
 		out.LosingMove = &losingJSON{r.Losing.Number, r.LosingProven}
+	}
+	if span := r.Span(); span != nil {
+		out.LosingSpan = &spanJSON{span.From, span.To, span.Proven}
 	}
 	if r.ProvenFrom > 0 {
 		out.ProvenFrom, out.LostBy = &r.ProvenFrom, &r.LostBy
@@ -76,7 +89,7 @@ func (r Review) JSON() any {
 		move := moveJSON{
 			Number: m.Number, Colour: m.Node.Colour.String(), Played: played(m), Verdict: string(m.Verdict),
 			BlackWinrate: rounded(m.BlackWinrate), Loss: rounded(m.Loss), Proven: orNull(m.Proven),
-			PV: m.Before.Shape().Names(m.Line),
+			Margin: rounded(m.Margin()), Remark: remark(m), PV: m.Before.Shape().Names(m.Line),
 		}
 		if len(m.Line) > 0 {
 			move.Best = new(best(m))

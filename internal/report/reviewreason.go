@@ -2,10 +2,21 @@ package report
 
 import (
 	"fmt"
+	"maps"
 
 	"hexane/board"
 	"hexane/internal/analysis"
 )
+
+// A player's summary counts faults by their reason.
+func init() {
+	maps.Copy(faultNames, map[analysis.ReasonKind]string{
+		analysis.DoubleThreat: "allowed a double threat", analysis.LadderFails: "ran a failing ladder",
+		analysis.LadderWorks: "missed a ladder's escape", analysis.NeedlessAnswer: "defended what was safe",
+		analysis.TemplateHolds: "attacked what was safe", analysis.AllowsConnection: "allowed a connection",
+		analysis.MissesConnection: "missed a connection",
+	})
+}
 
 // reason says in a sentence what is wrong with a move, or returns "".
 func reason(m analysis.Move) string {
@@ -25,16 +36,54 @@ func reason(m analysis.Move) string {
 			region = fmt.Sprintf("%d cells", len(why.Cells))
 		}
 		return fmt.Sprintf("%s threatened to win, and it lies outside the must-play region (%s).", opponent, region)
-	case analysis.BreaksConnection:
-		far := "the side"
-		if why.Ends[1] != board.NoMove {
-			far = shape.Name(why.Ends[1])
+	case analysis.Refuted:
+	default:
+		if evidence := m.Evidence(); len(evidence.Connections) > 0 {
+			return connectionReason(m, evidence)
 		}
-		return fmt.Sprintf("It ignores the probe at %s, and %s breaks into the connection from %s to %s.",
-			shape.Name(why.Probe), shape.Name(why.Line[0]), shape.Name(why.Ends[0]), far)
 	}
 	if m.Proven != board.None {
 		return fmt.Sprintf("%s then wins with %s.", opponent, lineText(shape, why.Line, longestLine))
 	}
 	return fmt.Sprintf("%s's best answer is %s.", opponent, lineText(shape, why.Line, longestLine))
+}
+
+func connectionReason(m analysis.Move, evidence analysis.Evidence) string {
+	why, shape, first := m.Reason, m.Before.Shape(), evidence.Connections[0]
+	own, opponent, reply := mover(m.Before), mover(m.Before.After(m.Node.Move)), shape.Name(why.Line[0])
+	ends := func(c analysis.Connection) string {
+		if c.To.IsCell() {
+			return shape.Name(c.From) + " to " + shape.Name(c.To)
+		}
+		return fmt.Sprintf("%s to the %s side", shape.Name(c.From), c.Side)
+	}
+	named := func(c analysis.Connection) string {
+		if c.To.IsCell() {
+			return "connection from " + ends(c)
+		}
+		return "template from " + ends(c)
+	}
+	ladder := func(owner string) string {
+		if evidence.LadderAfter == 0 {
+			return "The ladder from " + ends(first)
+		}
+		return fmt.Sprintf("After %s, %s's ladder from %s", lineText(shape, why.Line, evidence.LadderAfter), owner, ends(first))
+	}
+	switch why.Kind {
+	case analysis.BreaksConnection:
+		return fmt.Sprintf("It ignores the probe at %s, and %s breaks into the %s.", shape.Name(why.Probe), reply, named(first))
+	case analysis.DoubleThreat:
+		return fmt.Sprintf("%s is then a double threat: it breaks into both the %s and the %s.", reply, named(first), named(evidence.Connections[1]))
+	case analysis.LadderFails:
+		return ladder(own) + " fails: it has no escape."
+	case analysis.LadderWorks:
+		return fmt.Sprintf("%s works, because %s is its escape.", ladder(opponent), shape.Name(evidence.Escape))
+	case analysis.NeedlessAnswer:
+		return fmt.Sprintf("The %s was safe already, and needed no move.", named(first))
+	case analysis.TemplateHolds:
+		return fmt.Sprintf("%s's %s holds: %s answers the probe.", opponent, named(first), reply)
+	case analysis.AllowsConnection:
+		return fmt.Sprintf("It lets %s play %s, which connects %s.", opponent, reply, ends(first))
+	}
+	return fmt.Sprintf("%s would have connected %s. Now %s gets to %s first.", best(m), ends(first), opponent, reply)
 }

@@ -20,11 +20,8 @@ func (r Review) SGF() string {
 	}
 	for _, m := range r.Moves {
 		text := string(m.Verdict) + ". Black: " + blackValue(m) + "."
-		if m.Loss > 0 {
-			text += "\n" + played(m) + " " + comparison(m) + "."
-		}
-		if m.Reason != nil {
-			text += "\n" + reason(m)
+		if remark := remark(m); remark != "" {
+			text += "\n" + remark
 		}
 		if r.Losing != nil && r.Losing.Number == m.Number {
 			text += map[bool]string{true: "\nThis move lost the game.", false: "\nThis move may have lost the game."}[r.LosingProven]
@@ -40,7 +37,11 @@ func (r Review) SGF() string {
 func addBetterLine(parent *record.Node, m analysis.Move) {
 	const longest = 10
 	isThere := func(n *record.Node) bool { return n.Colour == m.Node.Colour && n.Move == m.Line[0] }
-	if slices.ContainsFunc(parent.Children, isThere) {
+	text := "better, with a win rate of " + percent(m.BestWinrate) + "."
+	if i := slices.IndexFunc(parent.Children, isThere); i >= 0 {
+		if there := parent.Children[i]; strings.Contains(there.Comment(), commentMark) {
+			comment(there, text)
+		}
 		return
 	}
 	pos, node := m.Before, parent
@@ -51,7 +52,7 @@ func addBetterLine(parent *record.Node, m analysis.Move) {
 		}
 		if node = node.Add(colour, move); i == 0 {
 			node.Setup = m.Node.Setup
-			comment(node, "better, with a win rate of "+percent(m.BestWinrate)+".")
+			comment(node, text)
 		}
 	}
 }

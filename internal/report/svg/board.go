@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hexane/board"
@@ -13,7 +14,8 @@ import (
 // pitch is the distance between neighbouring cells, in pixels.
 const pitch = 40
 
-const ink, chalk = "#1d1d1f", "#ffffff"
+// The colours are those of the page, with black and white stones.
+const ink, chalk, faint = "#1d1f24", "#fbfaf7", "#63666e"
 
 // Mark is what to show on a cell.
 type Mark struct {
@@ -45,9 +47,11 @@ type picture struct {
 	Islands  []figure
 	Cells    []hexagon
 	Contents []figure
-	Caption  text
+	Margins  []text
 
 	shape *board.Shape
+	// namedCells is for boards whose names cannot be read off their edges.
+	namedCells bool
 }
 
 type band struct {
@@ -86,12 +90,27 @@ func (p *picture) corner(point board.Point, i int) vector {
 // Board draws a position with a caption. Empty cells show their names. The
 // last move has a dot and the winning chain a gold rim, unless they are marked.
 func Board(pos board.Position, caption string, marks map[board.Move]Mark) string {
-	p := &picture{shape: pos.Shape()}
+	p := &picture{shape: pos.Shape(), namedCells: true}
 	least, most := p.bounds()
 	const captionSize, letterWidth, captionHeight, leastWidth = 14, 8, 26, 440
 	width := max(most.X-least.X, min(leastWidth, float64(letterWidth*len(caption))))
 	middle := (least.X + most.X) / 2
 	p.Frame = frame{caption, vector{middle - width/2, least.Y}, vector{width, most.Y - least.Y + captionHeight}}
+	p.Margins = []text{{vector{middle, most.Y + 6}, captionSize, ink, plaintext.Short(caption, max(int(width/(letterWidth-1)), 1))}}
+	return p.draw(pos, marks)
+}
+
+// Diagram draws a position to be read at a small size. Its title does not show,
+// and a Hex board has its coordinates only on the edges.
+func Diagram(pos board.Position, title string, marks map[board.Move]Mark) string {
+	p := &picture{shape: pos.Shape(), namedCells: pos.Shape().Game() != "hex"}
+	least, most := p.bounds()
+	p.Frame = frame{title, least, vector{most.X - least.X, most.Y - least.Y}}
+	return p.draw(pos, marks)
+}
+
+func (p *picture) draw(pos board.Position, marks map[board.Move]Mark) string {
+	p.coordinates()
 	p.borders()
 	chain := pos.Chain()
 	for cell := range board.Move(p.shape.Cells()) {
@@ -105,14 +124,13 @@ func Board(pos board.Position, caption string, marks map[board.Move]Mark) string
 		p.Cells = append(p.Cells, p.hexagon(cell, mark.Fill))
 		p.Contents = append(p.Contents, p.contents(cell, pos.At(cell), mark))
 	}
-	p.Caption = text{vector{middle, most.Y + 6}, captionSize, ink, plaintext.Short(caption, max(int(width/(letterWidth-1)), 1))}
 	return render("board", p)
 }
 
 func (p *picture) bounds() (least, most vector) {
 	margin := 1.0 * pitch
-	if p.shape.Rules().Conduct {
-		margin = 1.6 * pitch // room for the islands
+	if p.shape.Rules().Conduct || p.shape.Game() == "hex" {
+		margin = 1.7 * pitch // room for the islands or the coordinates
 	}
 	least, most = vector{math.Inf(1), math.Inf(1)}, vector{math.Inf(-1), math.Inf(-1)}
 	for cell := range board.Move(p.shape.Cells()) {
@@ -121,6 +139,26 @@ func (p *picture) bounds() (least, most vector) {
 		most = vector{max(most.X, at.X+margin), max(most.Y, at.Y+margin)}
 	}
 	return least, most
+}
+
+// coordinates writes a Hex board's letters and numbers on all four edges.
+func (p *picture) coordinates() {
+	if p.shape.Game() != "hex" {
+		return
+	}
+	const size, away = 21, 1.25
+	write := func(words string, edge, outside board.Point) {
+		p.Margins = append(p.Margins, text{p.centre(edge).toward(p.centre(outside), away), size, faint, words})
+	}
+	columns, rows := p.shape.Grid()
+	for x := range columns {
+		write(string(rune('a'+x)), board.Point{X: x}, board.Point{X: x, Y: -1})
+		write(string(rune('a'+x)), board.Point{X: x, Y: rows - 1}, board.Point{X: x, Y: rows})
+	}
+	for y := range rows {
+		write(strconv.Itoa(y+1), board.Point{Y: y}, board.Point{X: -1, Y: y})
+		write(strconv.Itoa(y+1), board.Point{X: columns - 1, Y: y}, board.Point{X: columns, Y: y})
+	}
 }
 
 func (p *picture) hexagon(cell board.Move, fill string) hexagon {
@@ -139,15 +177,16 @@ func (p *picture) contents(cell board.Move, stone board.Colour, mark Mark) (f fi
 		f.Circles = append(f.Circles, circle{at, stoneColours[stone], ink, 1})
 	}
 	if mark.Ring != "" {
-		f.Circles = append(f.Circles, circle{at, "none", mark.Ring, 3})
+		f.Circles = append(f.Circles, circle{at, "none", mark.Ring, 5})
 	}
 	switch {
 	case stone != board.None && mark.Label != "":
-		f.Texts = []text{{at, 13, stoneColours[stone.Opponent()], mark.Label}}
+		sizes := [...]int{25, 20, 15} // as large as fits
+		f.Texts = []text{{at, sizes[min(len(mark.Label), len(sizes))-1], stoneColours[stone.Opponent()], mark.Label}}
 	case mark.Label != "":
 		f.Texts = []text{{vector{at.X, at.Y - 4}, 14, ink, mark.Label}, {vector{at.X, at.Y + 8}, 8, ink, name}}
-	case stone == board.None:
-		f.Texts = []text{{at, 10, "#85724a", name}}
+	case stone == board.None && p.namedCells:
+		f.Texts = []text{{at, 10, faint, name}}
 	}
 	return f
 }
