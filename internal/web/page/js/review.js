@@ -9,7 +9,7 @@ import { gameLine, known, leftGameAt, redraw, request, state, subscribe, update,
 import { layer, revealBoard } from './table.js';
 import { noteProof, noteResult } from './values.js';
 import { SIGNS, VERDICTS, currentReview, explanation, gameKey, reviewing, underSwapRule, verdicts } from './verdicts.js';
-import { COLOURS, other, percent, stepName } from './words.js';
+import { COLOURS, other, percent, reword, stepName } from './words.js';
 
 // MOST_MISTAKES are listed, the worst first. The move list marks them all.
 const MOST_MISTAKES = 6;
@@ -59,10 +59,18 @@ function shareProofs(judged) {
   }
 }
 
-function swapSentence({ swap, swap_rule: rule, moves: [first] }) {
-  const verdict = swap.verdict === 'close' ? 'a close call' : swap.verdict;
-  return `${swap.swapped ? 'Swapping' : 'Not swapping'} ${stepName(first.played)} (worth ${percent(swap.winrate)}) was ${verdict}${rule ? '' : ', if the swap rule applied'}.`;
+// sentences are the command line's. A review stored by an earlier release has only the facts for them.
+function sentences({ findings: given, losing_move: losing, lost_by: lostBy, swap, moves }) {
+  const lost = moves[losing?.number - 1];
+  return given ?? [
+    swap && `${swap.swapped ? 'Swapping' : 'Not swapping'} ${moves[0].played} (worth ${percent(swap.winrate)}) was ${swap.verdict}.`,
+    lost && `The game was ${losing.proven ? '' : 'probably '}lost by ${lost.number}. ${lost.colour} ${lost.played}${losing.proven ? ' (proven)' : ''}.`,
+    lostBy && !losing?.proven && `${other(moves.at(-1).proven)} is proven lost from move ${lostBy} on.`,
+  ].filter(Boolean);
 }
+
+// MENTION finds a move in a sentence, as "5. Black a1" or "move 5".
+const MENTION = /(\d+\. (?:black|white|first player|second player) [a-z][\w-]*|move \d+)/i;
 
 function findings(found, nodes) {
   const visit = (number) => () => {
@@ -70,27 +78,20 @@ function findings(found, nodes) {
     if ($('status').getBoundingClientRect().top < 0) revealBoard();
   };
   const link = (move) => button({ class: 'link', 'data-colour': move.colour }, visit(move.number), title(move) + (SIGNS[move.verdict] ?? ''));
-  if (!found.complete) return [html('p', {}, `The review ran out of time after move ${found.moves.length}.`)];
-  const parts = [];
+  const mention = (text) => {
+    const number = parseInt(text.replace('move ', ''), 10);
+    return text.startsWith('move') ? button({ class: 'link' }, visit(number), text) : link(found.moves[number - 1]);
+  };
   const losing = found.moves[found.losing_move?.number - 1];
-  if (losing) {
-    const { proven } = found.losing_move;
-    const lead = proven ? 'The game was lost by ' : losing.verdict === 'unsure' ? 'The game may have been lost by ' : 'The game was probably lost by ';
-    parts.push(
-      html('p', { id: 'losing' }, html('strong', {}, lead, link(losing), proven ? ' (proven). ' : ' '), explanation(losing)),
-      button({ id: 'retry-losing', class: 'small' }, () => retry(nodes[losing.number - 1], losing), 'Try this move again'));
-  } else if (found.winner) {
-    parts.push(html('p', {}, 'No single move lost the game.'));
-  }
-  if (found.lost_by && !found.losing_move?.proven) {
-    parts.push(html('p', {}, `${COLOURS[other(found.moves.at(-1).proven)]} is proven lost from `, link(found.moves[found.lost_by - 1]), ' on.'));
-  }
-  const last = found.moves.at(-1);
-  const hope = last.colour === 'black' ? last.black_winrate : 1 - last.black_winrate;
-  if (last.played === 'resign' && hope > 0.5) parts.push(html('p', {}, `${COLOURS[last.colour]} gave up with a winning chance of ${percent(hope)}.`));
+  const parts = sentences(found).flatMap((sentence) => {
+    const words = sentence.split(MENTION).map((part, i) => (i % 2 ? mention(part) : reword(part)));
+    if (!losing || !sentence.includes(`lost by ${losing.number}. `)) return html('p', {}, ...words);
+    return [
+      html('p', { id: 'losing' }, html('strong', {}, ...words), ' ', reword(losing.reason?.text ?? '')),
+      button({ id: 'retry-losing', class: 'small' }, () => retry(nodes[losing.number - 1], losing), 'Try this move again')];
+  });
   const worst = found.mistakes.slice(0, MOST_MISTAKES).map((number) => link(found.moves[number - 1]));
   parts.push(html('p', { id: 'mistakes' }, ...(worst.length ? ['Worst moves: ', ...worst] : ['No mistakes were found.'])));
-  if (found.swap && (found.swap_rule || found.swap.verdict === 'wrong')) parts.push(html('p', {}, swapSentence(found)));
   return parts;
 }
 
@@ -102,7 +103,7 @@ function showVerdict(move) {
   advise(explanation(move), said, move.colour);
   layer('review', new Map([
     ...(move.reason?.cells ?? []).map((name) => [name, { zone: 'must-play' }]),
-    [move.best, { ring: 'better', ghost: move.colour, text: '★' }],
+    ...(move.verdict === 'unsure' ? [] : [[move.best, { ring: 'better', ghost: move.colour, text: '★' }]]),
     [move.played, { ring: 'fault', text: SIGNS[move.verdict] }],
   ]));
 }

@@ -1,7 +1,7 @@
 // The review of the game in hand, as the other parts of the page read it.
 
 import { gameLine, positionKey, state } from './store.js';
-import { percent, reword, stepName } from './words.js';
+import { reword } from './words.js';
 
 // SIGNS mark the verdicts that fault a move.
 export const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??', unsure: '(?)' };
@@ -29,11 +29,5 @@ export function verdicts() {
   return new Map(moves?.map((move, i) => [nodes[i], move]));
 }
 
-// explanation says why a move is faulted, and what was better.
-export function explanation({ number, best, loss, proven, colour, reason, verdict }) {
-  const wasWon = state.review.moves[number - 2]?.proven === colour;
-  let better = `${stepName(best)} was better by ${percent(loss)}.`;
-  if (verdict === 'unsure') better = wasWon ? `It may be enough, but ${stepName(best)} is a proven win.` : `${stepName(best)} looks better, but the game may have been lost already.`;
-  else if (proven && loss === 1) better = `${stepName(best)} would have won.`;
-  return reason ? `${reword(reason.text)} ${better}` : better;
-}
+// explanation says why a move is faulted, in the command line's words. A review stored by an earlier release has no remarks.
+export const explanation = ({ remark, reason, best }) => reword(remark ?? `${reason?.text ?? ''} The engine chose ${best}.`);
