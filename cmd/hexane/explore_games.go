@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -28,7 +29,7 @@ func (f *positionFlags) readCollection(cmd *cobra.Command, sources []source, boa
 			return nil, err
 		}
 	}
-	for _, fault := range all.Faults {
+	for _, fault := range slices.Concat(all.Warnings, all.Faults) {
 		cmd.PrintErrf("hexane: %s\n", fault)
 	}
 	note := func(count int, noun, format string) {

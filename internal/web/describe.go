@@ -34,10 +34,11 @@ func (s *server) info(w http.ResponseWriter, _ *http.Request) error {
 		"defaults": map[string]any{
 			"game": s.Shape.Game(), "size": s.Shape.Size(), "swap": s.Engine.Swap, "level": s.Engine.Search.Level.String(),
 		},
-		"max_bytes":      mostBytes,
-		"max_file_bytes": mostFileBytes,
-		"max_seconds":    s.MaxTime.Seconds(),
-		"searches":       s.Searches,
+		"max_bytes":            mostBytes,
+		"max_file_bytes":       mostFileBytes,
+		"max_collection_bytes": mostCollectionBytes,
+		"max_seconds":          s.MaxTime.Seconds(),
+		"searches":             s.Searches,
 	})
 }
 

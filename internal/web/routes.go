@@ -29,6 +29,11 @@ var routes = map[string]handler{
 	"GET /api/puzzles":   (*server).puzzles,
 	"GET /api/lessons":   (*server).lessons,
 	"POST /api/practice": (*server).practise,
+
+	"POST /api/collection":         chore((*server).readCollection),
+	"POST /api/collection/game":    (*server).collectedGame,
+	"POST /api/collection/puzzles": (*server).ownPuzzles,
+	"POST /api/explore":            (*server).explore,
 }
 
 // newMux also registers the refusals, since the mux's own are not JSON.

@@ -1,5 +1,5 @@
 // Package web is the browser board: an embedded page and the JSON API behind
-// it. It keeps no games, since every request carries its own.
+// it. Every request carries its own game, and the page can always send a collection again.
 package web
 
 import (
@@ -54,6 +54,7 @@ type server struct {
 	origins          http.CrossOriginProtection
 	searchers        *pool
 	requests, chores chan struct{}
+	collections      collections
 }
 
 // Serve answers requests until ctx is done, which also stops their searches.

@@ -40,6 +40,8 @@ type Collection struct {
 	// Faulty games could not be read, and Faults has the first few causes.
 	Faulty int
 	Faults []string
+	// Warnings are the reader's first few about games that were kept.
+	Warnings []string
 	// Repeated games were in an earlier file, and SizeAssumed ones are lists that name no board.
 	Repeated, SizeAssumed int
 
@@ -93,6 +95,11 @@ func (c *Collection) Add(ctx context.Context, source string, games iter.Seq2[*re
 			continue
 		} else if known {
 			fresh = append(fresh, id)
+		}
+		for _, warning := range r.Warnings() {
+			if len(c.Warnings) < mostFaults {
+				c.Warnings = append(c.Warnings, place(source, number)+": warning: "+warning)
+			}
 		}
 		if r.SizeAssumed {
 			c.SizeAssumed++

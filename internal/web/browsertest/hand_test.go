@@ -88,7 +88,7 @@ func (p *tab) useByKeys(selector string) {
 	p.Helper()
 	p.await(selector + ":not([disabled], [hidden])")
 	if !p.is(selector, ":has(> [type=radio])") {
-		if p.tabTo(selector); p.is(selector, "button, a") {
+		if p.tabTo(selector); p.is(selector, "button, a, summary") {
 			p.press(kb.Enter)
 		}
 		return

@@ -56,6 +56,8 @@ func TestStaticSite(t *testing.T) {
 	p.studyAndPlay()
 	visit("", "")
 	p.wantAnswersWhileThinking()
+	p.exploreClubGames()
+	p.findOwnPuzzle()
 	for _, page := range []string{"puzzles.html", "lessons.html"} {
 		visit(page, "")
 		p.await("#status[data-verdict=start]:not([data-thinking])")

@@ -50,7 +50,7 @@ func openFor(t *testing.T, fragment string, maxTime time.Duration) *tab {
 	t.Cleanup(func() { p.stopServer() })
 	p.watch(leave)
 	// The port may be an earlier test's, with its storage and its page.
-	forget := storage.ClearDataForOriginParams{Origin: "http://" + p.address, StorageTypes: "local_storage"}
+	forget := storage.ClearDataForOriginParams{Origin: "http://" + p.address, StorageTypes: "local_storage,indexeddb"}
 	if _, err := chromedp.Call(ctx, storage.ClearDataForOrigin, forget); err != nil {
 		t.Fatal(err)
 	}

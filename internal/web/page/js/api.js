@@ -38,7 +38,7 @@ export async function call(path, { body, signal, quiet, read = (response) => res
         // An answer that is not hexane's comes from a proxy, and only its limit on size will still hold later.
         const { error } = response.status === 413 ? await response.json().catch(() => TOO_LARGE) : await response.json();
         if (typeof error !== 'string' || TRANSIENT.includes(response.status)) trouble = AWAY;
-        else if (response.status !== 503) throw new Refusal(error);
+        else if (response.status !== 503) throw Object.assign(new Refusal(error), { status: response.status });
       } catch (error) {
         // fetch reports a lost connection as a TypeError, and a reply that is not JSON gives a SyntaxError.
         if (!(error instanceof TypeError || error.name === 'SyntaxError')) throw error;

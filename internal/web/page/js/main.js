@@ -12,6 +12,7 @@ import './review.js';
 import './editor.js';
 import './analysis.js';
 import './explain.js';
+import './explorer.js';
 import './records.js';
 import './look.js';
 

@@ -3,6 +3,7 @@
 import { hashIn } from './address.js';
 import * as api from './api.js';
 import { $, button, html, isTyping, notify, onClick, set } from './dom.js';
+import { explore } from './explorer.js';
 import { fromRecord, toLine } from './lines.js';
 import { listShelf } from './shelf.js';
 import { check, gameLine, info, readAddress, replaceGame, request, state } from './store.js';
@@ -65,6 +66,10 @@ function offerGames(file, games) {
     return html('li', {}, button({ disabled: Boolean(error) }, choose,
       html('strong', {}, `${index + 1}. ${title}`), html('small', {}, more.filter(Boolean).join(' · '))));
   }));
+  $('games-explore').onclick = () => {
+    closeDialogs();
+    explore(new Blob([file.bytes]), file.name);
+  };
   $('games-filter').value = '';
   $('games-filter').hidden = games.length < 8;
   $('other-games').hidden = false;
@@ -80,7 +85,7 @@ function showGames() {
 function load(source) {
   const name = source.name ?? 'that';
   attempt(name, async (signal) => {
-    if (source.size > info.max_file_bytes) throw new api.Refusal(`it is over the limit of ${info.max_file_bytes / 1024} KiB`);
+    if (source.size > info.max_file_bytes) throw new api.Refusal(`it is over the limit of ${info.max_file_bytes / 1024} KiB. The explorer, under Analyse, takes larger files`);
     const bytes = await source.arrayBuffer().catch(() => Promise.reject(new api.Refusal('it is not a file that can be read')));
     const hash = hashIn(new TextDecoder().decode(bytes));
     if (hash) return openAddress(hash, signal);

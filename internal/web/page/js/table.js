@@ -63,7 +63,7 @@ export function revealBoard() {
 
 // LAYERS are the sources of marks. A later one draws over an earlier one, and a preview hides them all.
 // The review's are about the move just played, and hide the engine's, which are about the next.
-const LAYERS = ['numbers', 'explain', 'engine', 'tried', 'review', 'record'];
+const LAYERS = ['numbers', 'explorer', 'explain', 'engine', 'tried', 'review', 'record'];
 const layers = new Map();
 
 // layer replaces one source's marks, until the position changes.
