@@ -55,7 +55,7 @@ the time of level max. --memory is shared out among the searches.`,
 	}
 	flags := cmd.Flags()
 	f.register(flags)
-	f.level = search.Medium.String()
+	f.level = search.Easy.String()
 	flags.Lookup("level").DefValue = f.level
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:4390", "HOST:PORT to listen on; port 0 takes a free one")
 	flags.StringSliceVar(&f.hosts, "allow-host", nil, "a host name, besides localhost, that the page may be reached by")
