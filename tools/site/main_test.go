@@ -38,7 +38,7 @@ func TestOtherPeoplesFoldersAreRefused(t *testing.T) {
 
 func TestEveryPageNamesTheEngine(t *testing.T) {
 	files := site{}
-	if err := files.addPage(os.DirFS("../web/page")); err != nil || files["index.html"] == nil {
+	if err := files.addPage(os.DirFS("../../internal/web/page")); err != nil || files["index.html"] == nil {
 		t.Fatalf("%d files: %v", len(files), err)
 	}
 	for name, content := range files {
