@@ -16,7 +16,7 @@ from model import Outputs
 # The policy tends to one in which this much advantage makes a move e times as likely. internal/nn assumes the same.
 TEMPERATURE = 0.12
 # How firmly each new policy is held to the last.
-INERTIA = 0.3
+INERTIA = 0.6
 # The share of each later surprise that reaches a win rate, and a move's value. A move cannot be judged better than
 # the position after it is, so it learns mostly from that.
 WINRATE_TRACE, MOVE_TRACE = 0.96, 0.5
