@@ -122,7 +122,8 @@ func (r *Review) conclude(steps []record.Step, turns []turn) {
 		if i == 1 && r.Swap != nil && r.Swap.Close && m.Loss > 0 && m.Node.Move.IsSwap() != m.Line[0].IsSwap() {
 			m.Verdict = Good
 		}
-		if m.Verdict.Marked() {
+		// A swap of pieces turns an uneven board round, and with it the names in the line.
+		if m.Verdict.Marked() && t.Before.Shape() == t.After.Shape() {
 			m.Reason, _ = explain(m, t.after.line)
 		}
 		r.Moves = append(r.Moves, m)
