@@ -90,6 +90,28 @@ func (c connections) through(pos board.Position, colour board.Colour, cell board
 	return all
 }
 
+// atSides returns a colour's stones that touch a side or are connected to one.
+func (c connections) atSides(pos board.Position, colour board.Colour) (stones cellset.Set) {
+	var seeds []board.Move
+	for _, bond := range c.Bonds(knowledge.Stones(nil, pos), colour) {
+		if !bond.Ends[1].IsCell() {
+			seeds = append(seeds, bond.Ends[0])
+		}
+	}
+	for _, border := range pos.Shape().Rules().Borders {
+		if border.Owner == colour {
+			seeds = append(seeds, border.Cells...)
+		}
+	}
+	for _, seed := range seeds {
+		if pos.At(seed) == colour {
+			group := groupOf(pos, seed)
+			stones.Unite(&group)
+		}
+	}
+	return stones
+}
+
 // madeBy returns the connections that a move makes among the groups and sides that
 // were there before it, those to a side first.
 func (c connections) madeBy(pos board.Position, move board.Move) []Connection {

@@ -30,9 +30,9 @@ const (
 	NeedlessAnswer ReasonKind = "needless-answer"
 	// TemplateHolds attacks a connection that the reply keeps.
 	TemplateHolds ReasonKind = "template-holds"
-	// AllowsConnection lets the reply make a connection that the best move prevents.
+	// AllowsConnection lets the opponent make a connection that the better line prevents.
 	AllowsConnection ReasonKind = "allows-connection"
-	// MissesConnection lets the reply prevent a connection that the best move makes.
+	// MissesConnection lets the opponent prevent a connection that the better line makes.
 	MissesConnection ReasonKind = "misses-connection"
 	// Refuted is a move with only a line of play to be said against it.
 	Refuted ReasonKind = "refuted"
@@ -57,10 +57,11 @@ type Evidence struct {
 	// Connections has one, or the two of a double threat. A ladder is a connection
 	// from its front stone to the side.
 	Connections []Connection
-	// LadderAfter is how many moves of the reason's line lead to the ladder, and
-	// Escape is the stone that makes it work.
-	LadderAfter int
-	Escape      board.Move
+	// Moves is how many moves lead to a ladder, or to a connection that takes more
+	// than one: of the better line if it is missed, and otherwise of the reason's.
+	Moves int
+	// Escape is the stone that makes a ladder work.
+	Escape board.Move
 }
 
 // A connection with more cells than these is no pattern that a player could learn.
@@ -72,6 +73,7 @@ type explainer struct {
 	Evidence
 	connections
 	played, best, reply     board.Move
+	better                  []board.Move
 	before, after, answered board.Position
 }
 
@@ -80,7 +82,7 @@ func explain(m Move, line []board.Move) (*Reason, Evidence) {
 	e := explainer{
 		Reason:      Reason{Kind: Refuted, Line: line},
 		connections: connections{knowledge.New(m.Before.Shape()), map[stoneIn][]Connection{}},
-		played:      m.Node.Move, best: m.Line[0], before: m.Before, after: m.Before.After(m.Node.Move),
+		played:      m.Node.Move, best: m.Line[0], better: m.Line, before: m.Before, after: m.Before.After(m.Node.Move),
 	}
 	switch {
 	case e.Analyser != nil && e.played.IsCell() && e.findInferior():
@@ -89,7 +91,7 @@ func explain(m Move, line []board.Move) (*Reason, Evidence) {
 	case e.Analyser != nil && e.played.IsCell() && e.best.IsCell() && line[0].IsCell():
 		e.reply, e.answered = line[0], e.after.After(line[0])
 		_ = e.findIgnoredProbe() || e.findDoubleThreat() || e.findLadder() || e.findNeedlessAnswer() ||
-			e.findHoldingTemplate() || e.findAllowedConnection() || e.findMissedConnection()
+			e.findHoldingTemplate() || e.findAllowedConnection() || e.findMissedConnection() || e.findLaterConnection()
 	}
 	return &e.Reason, e.Evidence
 }
@@ -97,7 +99,7 @@ func explain(m Move, line []board.Move) (*Reason, Evidence) {
 // Evidence finds again what a move's reason is about. It has no connection if the
 // reason needs none, or does not hold.
 func (m Move) Evidence() Evidence {
-	if m.Reason == nil || len(m.Line) == 0 || !playable(m.Before, m.Line[:1]) || !playable(m.Before.After(m.Node.Move), m.Reason.Line) {
+	if m.Reason == nil || len(m.Line) == 0 || !playable(m.Before, m.Line) || !playable(m.Before.After(m.Node.Move), m.Reason.Line) {
 		return Evidence{}
 	}
 	if again, evidence := explain(m, m.Reason.Line); again != nil && again.Kind == m.Reason.Kind {
@@ -197,11 +199,11 @@ func (e *explainer) findLadder() bool {
 			c, result := Connection{From: l.stone, To: board.NoMove, Side: l.side}, l.study()
 			switch mine := owner == e.before.ToPlay(); {
 			case mine && result.Known && !result.Connects && !e.holds(pos, c):
-				e.LadderAfter = i
+				e.Moves = i
 				return e.give(LadderFails, c)
 			case !mine && result.Connects:
 				if e.Escape = l.escape(result.Carrier); e.Escape.IsCell() {
-					e.LadderAfter, e.Cells = i, result.Carrier
+					e.Moves, e.Cells = i, result.Carrier
 					return e.give(LadderWorks, c)
 				}
 			}
@@ -246,6 +248,35 @@ func (e *explainer) findMissedConnection() bool {
 	for _, c := range e.madeBy(e.before, e.best) {
 		if !e.holds(e.after, c) && (e.best == e.reply || !e.holds(e.answered.After(e.best), c)) {
 			return e.give(MissesConnection, c)
+		}
+	}
+	return false
+}
+
+// findLaterConnection plays both lines to the same length, and looks for a group
+// that reaches a side in only one: the opponent's in the refutation, or the
+// mover's in the better line.
+func (e *explainer) findLaterConnection() bool {
+	const longest = 8
+	mover, bad, good := e.before.ToPlay(), e.after, e.before.After(e.best)
+	for i := 1; i < min(longest, len(e.Line)+1, len(e.better)); i++ {
+		if !e.Line[i-1].IsCell() || !e.better[i].IsCell() {
+			break
+		}
+		bad, good = bad.After(e.Line[i-1]), good.After(e.better[i])
+		kind, colour, with, without, moves := AllowsConnection, mover.Opponent(), bad, good, i
+		if i%2 == 0 {
+			kind, colour, with, without, moves = MissesConnection, mover, good, bad, i+1
+		}
+		gained, others, earlier := e.atSides(with, colour), e.atSides(without, colour), e.atSides(e.before, colour)
+		for _, stone := range e.before.Stones(colour) {
+			if !gained.Has(stone) || others.Has(stone) || earlier.Has(stone) {
+				continue
+			}
+			if all := e.from(with, stone); len(all) > 0 && !all[0].To.IsCell() {
+				e.Moves = moves
+				return e.give(kind, all[0])
+			}
 		}
 	}
 	return false

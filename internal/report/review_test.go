@@ -40,6 +40,8 @@ func TestReasonsInWords(t *testing.T) {
 		{"f3 f2", "f8", "g2", analysis.TemplateHolds, "Black's template from f3 to the top side holds: g2 answers the probe."},
 		{"f5 a11", "g3", "g3", analysis.AllowsConnection, "It lets Black play g3, which connects f5 to the top side."},
 		{"f5 a11 k8", "g3", "g3", analysis.MissesConnection, "g3 would have connected f5 to the top side. Now White gets to g3 first."},
+		{"f6 a11", "f4 k9 k8 a1", "f5 a10 g3", analysis.AllowsConnection, "With f5 a10 g3, Black connects f6 to the top side, which the better line holds off."},
+		{"f6 a11 k8", "f5 a10 g3", "f4 k9", analysis.MissesConnection, "f5 a10 g3 would have connected f6 to the top side, which White now holds off."},
 		// A reason that does not hold, as from a damaged store, is not stated.
 		{"f5 a11", "g3", "k5", analysis.LadderWorks, "Black's best answer is k5."},
 	} {

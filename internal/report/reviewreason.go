@@ -64,10 +64,10 @@ func connectionReason(m analysis.Move, evidence analysis.Evidence) string {
 		return "template from " + ends(c)
 	}
 	ladder := func(owner string) string {
-		if evidence.LadderAfter == 0 {
+		if evidence.Moves == 0 {
 			return "The ladder from " + ends(first)
 		}
-		return fmt.Sprintf("After %s, %s's ladder from %s", lineText(shape, why.Line, evidence.LadderAfter), owner, ends(first))
+		return fmt.Sprintf("After %s, %s's ladder from %s", lineText(shape, why.Line, evidence.Moves), owner, ends(first))
 	}
 	switch why.Kind {
 	case analysis.BreaksConnection:
@@ -83,7 +83,13 @@ func connectionReason(m analysis.Move, evidence analysis.Evidence) string {
 	case analysis.TemplateHolds:
 		return fmt.Sprintf("%s's %s holds: %s answers the probe.", opponent, named(first), reply)
 	case analysis.AllowsConnection:
+		if evidence.Moves > 1 {
+			return fmt.Sprintf("With %s, %s connects %s, which the better line holds off.", lineText(shape, why.Line, evidence.Moves), opponent, ends(first))
+		}
 		return fmt.Sprintf("It lets %s play %s, which connects %s.", opponent, reply, ends(first))
+	}
+	if evidence.Moves > 1 {
+		return fmt.Sprintf("%s would have connected %s, which %s now holds off.", lineText(shape, m.Line, evidence.Moves), ends(first), opponent)
 	}
 	return fmt.Sprintf("%s would have connected %s. Now %s gets to %s first.", best(m), ends(first), opponent, reply)
 }
