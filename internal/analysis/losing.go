@@ -58,7 +58,7 @@ func (r *Review) loser() board.Colour {
 }
 
 // findLosingMove names the loser's last marked move in a game that was still open,
-// if they were never ahead again.
+// if it left them far behind and they were never ahead again.
 func (r *Review) findLosingMove(turns []turn) {
 	loser, lostSince := r.loser(), true
 	for i, t := range slices.Backward(turns) {
@@ -68,7 +68,9 @@ func (r *Review) findLosingMove(turns []turn) {
 		}
 		lostSince = lostSince && t.after.proven
 		if r.finalColour(t.Before) == loser && m.Verdict.Marked() && m.BestWinrate >= 0.5-t.margin/2 {
-			r.Losing, r.LosingProven = m, lostSince && t.before.solved()
+			if m.Winrate < 1-clearLead {
+				r.Losing, r.LosingProven = m, lostSince && t.before.solved()
+			}
 			return
 		}
 	}
