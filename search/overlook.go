@@ -47,9 +47,6 @@ func (r rung) pick(pos board.Position, candidates []Candidate, random *rand.Rand
 	if c.Proven != best.Proven && c.Proven != pos.ToPlay() {
 		c.Proven = board.None // a losing move does not show that the position was lost
 	}
-	if c.Visits == 0 && c.Proven == board.None {
-		c.Winrate = best.Winrate
-	}
 	return c
 }
 

@@ -43,17 +43,20 @@ func TestAPriorIsTheShareAmongAllLegalMoves(t *testing.T) {
 }
 
 func TestNoMoveIsWorthNothingWithoutAVisitOrAProof(t *testing.T) {
+	onBothTrees(t, checkUnvisitedMoves)
+}
+
+func checkUnvisitedMoves(t *testing.T, tree testedTree) {
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	unvisited := 0
-	for _, text := range []string{
+	for text, pos := range tree.positions(t,
 		"hex 1", "hex 7", "hex 9 e5", "hex 19 j10 d16", "hex 7 d3 b4 c5 e4 e1 d5 b7 c4", "hex 5x4 c2",
 		"rectangle 7x9", "atoll 11 f5", "unlur 5", "unlur 5 e5 pass",
-	} {
+	) {
 		for _, ctx := range []context.Context{t.Context(), stopped} {
 			for _, limits := range []Limits{{Playouts: 20}, {Playouts: 20, Swap: true, Analyse: true, SettleAll: true}} {
-				pos := treetest.Position(t, text)
-				r, err := searcher(Max).Search(ctx, pos, limits)
+				r, err := tree.searcher(1, 1).Search(ctx, pos, limits)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -12,6 +12,7 @@ import (
 	"hexane/internal/knowledge"
 	"hexane/internal/mcts"
 	"hexane/internal/nn"
+	"hexane/internal/support/samemath"
 	"hexane/internal/support/zobrist"
 )
 
@@ -25,6 +26,8 @@ type Tree struct {
 	question mcts.Root
 	stones   []board.Colour
 	key      uint64
+	// gains has, by cell, the network's view of each move at the root.
+	gains []float32
 	// salt chooses the view of each position. It changes with each new tree.
 	salt uint64
 
@@ -73,6 +76,7 @@ func (t *Tree) SetRoot(root mcts.Root) {
 	w := t.worker(0)
 	w.start(t)
 	e := w.evaluate(w.view(t.salt, 1))
+	t.gains = w.gains(t.gains)
 	if t.root.visits == 0 {
 		t.root.mean, t.root.visits = 1-e.Winrate, 1
 	}
@@ -148,11 +152,12 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	t.world.RLock()
 	defer t.world.RUnlock()
 	var family []node
-	t.change([]*node{&t.root}, func(root *node) { family = slices.Clone(t.arena.children(root)) })
+	var before float32
+	t.change([]*node{&t.root}, func(root *node) { family, before = slices.Clone(t.arena.children(root)), 1-root.mean })
 	slices.SortStableFunc(family, better)
 	candidates := make([]mcts.Candidate, len(family))
 	for i, child := range family {
-		candidates[i] = t.describe(&child)
+		candidates[i] = t.describe(&child, before)
 		candidates[i].PV = t.line(child, depth)
 	}
 	return candidates
@@ -177,13 +182,19 @@ func (t *Tree) line(n node, most int) []board.Move {
 	return moves
 }
 
-func (t *Tree) describe(child *node) mcts.Candidate {
+// describe takes the win rate at the root, from which an unvisited move's is worked out.
+func (t *Tree) describe(child *node, before float32) mcts.Candidate {
 	c := mcts.Candidate{
 		Move: child.move, Winrate: float64(child.mean), Visits: int64(child.visits),
 		Prior: float64(child.prior), Proven: child.outcome.winner(t.question.Position.ToPlay()),
 	}
 	if child.outcome != open {
 		c.Winrate = float64(child.outcome.winrate())
+	} else if child.visits == 0 {
+		const least = 1e-4 // only a proof is certain
+		p := min(max(float64(before), least), 1-least)
+		odds := p / (1 - p) * samemath.Exp(float64(max(t.gains[child.move], -30)))
+		c.Winrate = odds / (1 + odds)
 	}
 	return c
 }
@@ -193,7 +204,7 @@ func (t *Tree) describe(child *node) mcts.Candidate {
 func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
 	family := t.arena.children(&t.root)
 	for i := range family {
-		buffer = append(buffer, t.describe(&family[i]))
+		buffer = append(buffer, t.describe(&family[i], 1-t.root.mean))
 	}
 	return buffer
 }

@@ -80,7 +80,8 @@ func (w *worker) evaluate(view int) nn.Evaluation {
 	most, total := float32(math.Inf(-1)), float32(0)
 	w.choices = w.choices[:0]
 	for _, choice := range e.Choices {
-		w.choices, most = append(w.choices, nn.Choice{Move: image[choice.Move], Logit: choice.Logit}), max(most, choice.Logit)
+		choice.Move = image[choice.Move]
+		w.choices, most = append(w.choices, choice), max(most, choice.Logit)
 	}
 	clear(w.priors)
 	for _, choice := range w.choices {
@@ -92,6 +93,23 @@ func (w *worker) evaluate(view int) nn.Evaluation {
 	}
 	e.Choices = w.choices
 	return e
+}
+
+// gains returns, by cell, what each move of the last evaluation adds to the log odds
+// of winning. It reuses the room in buffer.
+func (w *worker) gains(buffer []float32) []float32 {
+	var usual float32
+	for _, choice := range w.choices {
+		usual += float32(w.priors[choice.Move] * choice.Advantage)
+	}
+	buffer = buffer[:0]
+	for range w.stones { // a move that is no choice lets the opponent connect at once
+		buffer = append(buffer, float32(math.Inf(-1)))
+	}
+	for _, choice := range w.choices {
+		buffer[choice.Move] = choice.Advantage - usual
+	}
+	return buffer
 }
 
 // study returns what Hex knowledge says of the position.
