@@ -14,6 +14,7 @@ import (
 	"hexane/internal/report/svg"
 	"hexane/internal/support/plaintext"
 	"hexane/internal/support/version"
+	"hexane/record"
 )
 
 //go:embed *.tmpl
@@ -52,7 +53,7 @@ func (r Review) htmlSection(mostDiagrams int) template.HTML {
 		"Title": cmp.Or(r.Subject.players(), r.Subject.Source, "Game review"), "Subtitle": sentence(r.Subject.Source, r.Subject.Board(r.Record.Shape)),
 		"Findings": r.findings(), "Diagrams": diagrams, "Moves": rows,
 		"Graph": template.HTML(svg.Graph(r.samples(moments))), "Final": template.HTML(r.Subject.Picture(r.Final)),
-		"Span": r.spanDiagram(),
+		"Link": link(r.Final), "Span": r.spanDiagram(),
 	})
 }
 
@@ -97,8 +98,8 @@ func diagram(m analysis.Move) map[string]any {
 	}
 	return map[string]any{
 		"Title": title(m), "Verdict": m.Verdict, "Remark": remark(m),
-		"Picture": bad.picture(), "Line": bad.text,
-		"Better": map[string]any{"Picture": better.picture(), "Line": better.text},
+		"Picture": bad.picture(), "Line": bad.text, "Link": link(bad.end),
+		"Better": map[string]any{"Picture": better.picture(), "Line": better.text, "Link": link(better.end)},
 	}
 }
 
@@ -141,5 +142,15 @@ func (r Review) spanDiagram() map[string]any {
 		marks[m.Node.Move] = svg.Mark{Label: strconv.Itoa(m.Number)}
 	}
 	caption := fmt.Sprintf("Moves %d to %d", span.From+1, span.To)
-	return map[string]any{"Picture": template.HTML(svg.Diagram(end, caption, marks)), "Line": caption}
+	return map[string]any{"Picture": template.HTML(svg.Diagram(end, caption, marks)), "Line": caption, "Link": link(end)}
+}
+
+// link opens a position on HexWorld, or is "" if that cannot show it.
+func link(pos board.Position) string {
+	game, err := record.FromPosition(pos)
+	if err != nil {
+		return ""
+	}
+	address, _ := game.Link()
+	return address
 }
