@@ -41,7 +41,11 @@ var phaseNames = [...]string{"opening", "middle", "end"}
 var faultNames = map[analysis.ReasonKind]string{
 	analysis.DeadCell: "played a dead cell", analysis.CapturedCell: "played a captured cell",
 	analysis.OutsideMustPlay: "missed a winning threat", analysis.BreaksConnection: "ignored a probe",
-	player.WrongCell: "right area, wrong cell", player.LeftTheFight: "left a fight too soon",
+	analysis.DoubleThreat: "allowed a double threat", analysis.LadderFails: "ran a failing ladder",
+	analysis.LadderWorks: "missed a ladder's escape", analysis.NeedlessAnswer: "defended what was safe",
+	analysis.TemplateHolds: "attacked what was safe", analysis.AllowsConnection: "allowed a connection",
+	analysis.MissesConnection: "missed a connection",
+	player.WrongCell:          "right area, wrong cell", player.LeftTheFight: "left a fight too soon",
 	player.NeedlessReply: "replied, but elsewhere was better", player.WrongArea: "chose the wrong area",
 	analysis.Refuted: "other", player.WrongSwap: "chose wrongly at the swap", player.ResignedAhead: "resigned when ahead",
 }

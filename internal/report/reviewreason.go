@@ -2,21 +2,10 @@ package report
 
 import (
 	"fmt"
-	"maps"
 
 	"hexane/board"
 	"hexane/internal/analysis"
 )
-
-// A player's summary counts faults by their reason.
-func init() {
-	maps.Copy(faultNames, map[analysis.ReasonKind]string{
-		analysis.DoubleThreat: "allowed a double threat", analysis.LadderFails: "ran a failing ladder",
-		analysis.LadderWorks: "missed a ladder's escape", analysis.NeedlessAnswer: "defended what was safe",
-		analysis.TemplateHolds: "attacked what was safe", analysis.AllowsConnection: "allowed a connection",
-		analysis.MissesConnection: "missed a connection",
-	})
-}
 
 // reason says in a sentence what is wrong with a move, or returns "".
 func reason(m analysis.Move) string {
