@@ -98,7 +98,7 @@ def main() -> None:
         torch.set_num_threads(1)
         threads -= 1
     with tempfile.TemporaryDirectory() as scratch:
-        games = farm.Farm(args.farm or farm.build(Path(scratch)), boards, seed=positions, threads=threads)
+        games = farm.Farm(args.farm or farm.build(Path(scratch)), boards, plan.tries, seed=positions, threads=threads)
         with contextlib.closing(games):
             train(args, Learner(net, games, plan.moves), positions, deadline)
 

@@ -25,9 +25,10 @@ BOARDS = {"hex 5": 1, "hex 11": 1, "hex 7x5": 2, "rectangle 6x7": 2}
 def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
     for _ in range(7):
-        planes, news = (part.clone() for part in games.positions())
+        planes, news = (part[0].clone() for part in games.positions())
         out = fused.run(net, planes, news[:, 0], slate)
-        games.play(torch.stack(method.choose(out)[1][:3], 1))
+        _, cells, turns = method.choose(out, tries=1)
+        games.play(torch.stack([cells[:, 0], turns.before, turns.after], 1))
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]
     for i, ((game, size), cells) in enumerate(zip(names, slate.cells.tolist(), strict=True)):
@@ -52,7 +53,7 @@ def main() -> None:
         fresh.biases[-1, :2] = 0
     data, stem = netfile.dumps(fresh), Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
-        with contextlib.closing(farm.Farm(farm.build(Path(scratch)), BOARDS, seed=1, threads=1)) as games:
+        with contextlib.closing(farm.Farm(farm.build(Path(scratch)), BOARDS, tries=1, seed=1, threads=1)) as games:
             found = list(cases(netfile.loads(data), games))
     stem.with_suffix(".net").write_bytes(data)
     stem.with_suffix(".json").write_text(json.dumps(found) + "\n")

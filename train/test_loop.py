@@ -17,6 +17,7 @@ channels = 32
 blocks = ["pooled"]
 hidden = 8
 moves = 8
+tries = 2
 rates = [[0, 0.01], [0.04, 0.002]]
 boards = {"hex 4" = 32}
 """

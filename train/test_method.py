@@ -3,7 +3,7 @@ import unittest
 import torch
 
 import method
-from farm import DROPPED, GOES_ON, GROUPS, WON
+from farm import DROPPED, GOES_ON, LOST, WON
 from model import Outputs
 
 
@@ -18,44 +18,51 @@ class ChooseTest(unittest.TestCase):
     def test_a_policy_that_fits_the_advantages_stays(self):
         logits = [1.0, 0.0, 9.0, -1.0]
         for winrate in (0.0, 3.0):
-            improved, _ = method.choose(outputs(logits, [method.TEMPERATURE * x for x in logits], winrate))
+            improved, *_ = method.choose(outputs(logits, [method.TEMPERATURE * x for x in logits], winrate), 2)
             torch.testing.assert_close(improved[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
 
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)
-        improved, turns = method.choose(outputs([0.0] * 4, [0.5, 0.0, 9.0, -0.5], winrate=2.0))
+        improved, cells, turns = method.choose(outputs([0.0] * 4, [0.5, 0.0, 9.0, -0.5], winrate=2.0), 4)
         self.assertTrue(improved[0, 0] > 1 / 3 > improved[0, 1] > improved[0, 3])
-        self.assertEqual(set(turns.cell.tolist()), {0, 1, 3})
-        self.assertTrue((turns.after[turns.cell == 0] > turns.before[0]).all())
-        self.assertTrue((turns.typical[turns.cell == 3] < 1).all())
+        self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
+        self.assertTrue((turns.after[cells[:, 0] == 0] > turns.before[0]).all())
+        self.assertTrue((turns.typical[cells[:, 0] == 3] < 1).all())
 
 
 class TargetsTest(unittest.TestCase):
-    def test_targets_are_those_of_the_plain_recursion(self):
+    def test_a_move_is_worth_what_it_leads_to(self):
+        got = method.reached(torch.tensor([GOES_ON, WON, LOST, DROPPED]), torch.full((4,), 0.25))
+        torch.testing.assert_close(got, torch.tensor([0.75, 1, 0, torch.nan]), equal_nan=True)
+
+    def test_win_rates_are_those_of_the_plain_recursion(self):
         torch.manual_seed(1)
-        steps, games = 12 * GROUPS, 5
-        turns = method.Turns(*torch.rand(5, steps, games))
-        sequels = torch.randint(4, (steps, games)) * (torch.rand(steps, games) < 0.3)
+        moves, games = 12, 10
+        turns = method.Turns(*torch.rand(4, moves, games))
+        sequels = torch.randint(4, (moves, games)) * (torch.rand(moves, games) < 0.3)
+        sequels[-1] = DROPPED
 
-        def sequel(t, g):
-            return int(sequels[t + GROUPS, g]) if t + GROUPS < steps else DROPPED
+        def target(t, g):
+            if sequels[t, g] == DROPPED:
+                return torch.tensor(torch.nan)
+            worth = float(sequels[t, g] == WON)
+            if sequels[t, g] == GOES_ON:
+                theirs = turns.before[t + 1, g]
+                worth = 1 - theirs.lerp(target(t + 1, g).nan_to_num(float(theirs)), method.TRACE)
+            return turns.expected[t, g] + turns.typical[t, g] * (worth - turns.after[t, g])
 
-        def worth_of_move(t, g, trace):
-            if sequel(t, g) != GOES_ON:
-                return float(sequel(t, g) == WON)
-            theirs = turns.before[t + GROUPS, g]
-            return 1 - ((1 - trace) * theirs + trace * worth_of_position(t + GROUPS, g))
+        got = method.winrate_targets(turns, method.reached(sequels, turns.before.roll(-1, 0)), sequels == GOES_ON)
+        want = torch.tensor([[target(t, g) for g in range(games)] for t in range(moves)])
+        torch.testing.assert_close(got, want, equal_nan=True)
 
-        def worth_of_position(t, g):
-            if sequel(t, g) == DROPPED:
-                return turns.before[t, g]
-            surprise = worth_of_move(t, g, method.WINRATE_TRACE) - turns.after[t, g]
-            return turns.expected[t, g] + turns.typical[t, g] * surprise
+    def test_only_differences_between_moves_are_learnt(self):
+        def gradient(logits):
+            advantages = torch.tensor([[0.5, 0.0, 0.0, -1.0]], requires_grad=True)
+            out = Outputs(torch.zeros(1, 4), advantages, torch.zeros(1), torch.ones(1, 4, dtype=torch.bool))
+            cells, worths = torch.tensor([[0, 1, 3]]), torch.tensor([logits]).sigmoid()
+            loss = method.losses(out, torch.zeros(1, 4), torch.tensor([torch.nan]), cells, worths).sum()
+            return torch.autograd.grad(loss, advantages)[0][0]
 
-        got = method.targets(turns, sequels.float())
-        for t in range(steps):
-            for g in range(games):
-                self.assertEqual(bool(got.known[t, g]), sequel(t, g) != DROPPED)
-                if got.known[t, g]:
-                    self.assertAlmostEqual(float(got.before[t, g]), float(worth_of_position(t, g)), places=5)
-                    self.assertAlmostEqual(float(got.after[t, g]), float(worth_of_move(t, g, method.MOVE_TRACE)), 5)
+        for right in ([0.5, 0.0, -1.0], [2.5, 2.0, 1.0], [torch.nan, -2.0, -3.0]):
+            self.assertLess(gradient(right).abs().max(), 1e-3)
+        self.assertEqual(gradient([0.5, 1.0, -1.0]).sign().tolist(), [1, -1, 0, 1])

@@ -78,31 +78,53 @@ func (g *game) advance(own samplers, i int, before, after float64, planes []uint
 		if off := math.Abs(before - g.expected); len(g.moves) > g.start && off > g.surprise {
 			g.surprise, g.surpriseAt = off, len(g.moves)
 		}
-		player := g.toPlay()
-		g.moves, g.expected = append(g.moves, g.image[own.of(g).Cells()[i]]), 1-after
-		switch g.show(own, planes) {
-		case board.None:
+		g.expected = 1 - after
+		if result = g.play(own, i, planes); result == goesOn {
 			return goesOn
-		case player:
-			result = won
-		default:
-			result = lost
 		}
 	}
-	for g.restart(); g.show(own, planes) != board.None; {
+	for {
 		g.restart()
+		if g.turn(); g.show(own, planes) == board.None {
+			return result
+		}
 	}
+}
+
+// try writes the planes after the i-th cell that the network saw, and leaves the game as it was.
+func (g *game) try(own samplers, i int, planes []uint8) sequel {
+	if g.image == nil {
+		return dropped
+	}
+	result := g.play(own, i, planes)
+	g.moves = g.moves[:len(g.moves)-1]
 	return result
+}
+
+func (g *game) play(own samplers, i int, planes []uint8) sequel {
+	player := g.toPlay()
+	g.moves = append(g.moves, g.image[own.of(g).Cells()[i]])
+	switch g.show(own, planes) {
+	case board.None:
+		return goesOn
+	case player:
+		return won
+	}
+	return lost
 }
 
 func (g *game) drops(winrate float64) bool {
 	return !g.playedOut && max(winrate, 1-winrate) > sure && g.random.Float64() < dropChance
 }
 
-// show writes the planes of a random view of the position, or returns its winner.
-func (g *game) show(own samplers, planes []uint8) board.Colour {
+// turn picks the view for a whole game. The network errs differently in each, so moves are best compared in one.
+func (g *game) turn() {
 	symmetries := g.shape.Symmetries()
 	g.image = symmetries[g.random.IntN(len(symmetries))]
+}
+
+// show writes the planes of the position, or returns its winner.
+func (g *game) show(own samplers, planes []uint8) board.Colour {
 	clear(g.stones)
 	for i, move := range g.moves {
 		g.stones[g.image[move]] = mover(i) // each symmetry is its own inverse

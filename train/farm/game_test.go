@@ -55,10 +55,11 @@ func TestSequelsAgreeWithTheBoard(t *testing.T) {
 			if err != nil || pos.Play(me, cells[i]) != nil {
 				t.Fatalf("%s: the planes show no open game:\n%s", shape, pos)
 			}
+			tried := g.try(own, i, make([]uint8, len(planes)))
 			winrate := []float64{0.5, 0.3, 0.99}[random.IntN(3)]
 			got, want := g.advance(own, i, winrate, 0.5, planes), map[board.Colour]sequel{me: won, me.Opponent(): lost}[decided(pos)]
-			if seen[got]++; got != want && (got != dropped || winrate < sure) {
-				t.Fatalf("%s: sequel %d, want %d, after %s moved in\n%s", shape, got, want, me, pos)
+			if seen[got]++; tried != want || got != want && (got != dropped || winrate < sure) {
+				t.Fatalf("%s: sequels %d and %d, want %d, after %s moved in\n%s", shape, tried, got, want, me, pos)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ import (
 // While the network judges one group of games, the other moves on.
 const groups = 2
 
-// note is what the two sides tell each other of one game.
+// note is what the two sides tell each other of one move.
 type note struct {
 	// The farm writes these.
 	whiteToPlay, sequel float32
@@ -34,30 +34,36 @@ type note struct {
 	cell, before, after float32
 }
 
-// table is a game and its places in the shared memory.
-type table struct {
-	game   *game
+// place is where a move, and the position after it, lie in the shared memory.
+type place struct {
 	planes []uint8
 	note   *note
+}
+
+// table is a game, with a place for the move that is played and then one for each that is only tried.
+type table struct {
+	game   *game
+	places []place
 }
 
 func main() {
 	seed := pflag.Uint64("seed", 1, "random seed")
 	threads := pflag.Int("threads", runtime.GOMAXPROCS(0), "threads that make inputs")
 	shared := pflag.String("shared", "", "file to share with the trainer")
+	tries := pflag.Int("tries", 2, "moves in each position, the one that is played included")
 	pflag.Parse()
-	if err := run(*shared, pflag.Args(), *seed, *threads); err != nil {
+	if err := run(*shared, pflag.Args(), *tries, *seed, *threads); err != nil {
 		fmt.Fprintln(os.Stderr, "farm:", err)
 		os.Exit(1)
 	}
 }
 
-func run(shared string, boards []string, seed uint64, threads int) error {
+func run(shared string, boards []string, tries int, seed uint64, threads int) error {
 	shapes, points, err := parseBoards(boards)
 	if err != nil {
 		return err
 	}
-	tables, err := layTables(shared, shapes, seed)
+	tables, err := layTables(shared, shapes, tries, seed)
 	if err != nil {
 		return err
 	}
@@ -105,12 +111,12 @@ func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Po
 	return shapes, points, nil
 }
 
-// layTables maps the shared file, which holds for each group all the planes and then all the notes.
-func layTables(path string, shapes []*board.Shape, seed uint64) (tables [groups][]table, err error) {
+// layTables maps the shared file, which holds for each group and try all the planes and then all the notes.
+func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tables [groups][]table, err error) {
 	const noteSize = int(unsafe.Sizeof(note{}))
 	size := 0
 	for _, shape := range shapes {
-		size += groups * (shape.Cells()*nn.Planes + noteSize)
+		size += groups * tries * (shape.Cells()*nn.Planes + noteSize)
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
@@ -126,12 +132,16 @@ func layTables(path string, shapes []*board.Shape, seed uint64) (tables [groups]
 	}
 	for group := range tables {
 		for i, shape := range shapes {
-			n := shape.Cells() * nn.Planes
-			tables[group] = append(tables[group], table{game: newGame(shape, seed, uint64(i*groups+group)), planes: memory[:n]})
-			memory = memory[n:]
+			tables[group] = append(tables[group], table{newGame(shape, seed, uint64(i*groups+group)), make([]place, tries)})
 		}
-		for i := range shapes {
-			tables[group][i].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
+		for try := range tries {
+			for _, t := range tables[group] {
+				n := t.game.shape.Cells() * nn.Planes
+				t.places[try].planes, memory = memory[:n], memory[n:]
+			}
+			for _, t := range tables[group] {
+				t.places[try].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
+			}
 		}
 	}
 	return tables, nil
@@ -145,11 +155,20 @@ func advance(tables []table, workers []samplers) {
 		all.Go(func() {
 			// The largest boards come last, and are best not left to the end.
 			for i := len(tables) - int(taken.Add(1)); i >= 0; i = len(tables) - int(taken.Add(1)) {
-				t := &tables[i]
-				t.note.sequel = float32(t.game.advance(own, int(t.note.cell), float64(t.note.before), float64(t.note.after), t.planes))
-				t.note.whiteToPlay = float32(t.game.toPlay() - board.Black)
+				tables[i].advance(own)
 			}
 		})
 	}
 	all.Wait()
+}
+
+func (t *table) advance(own samplers) {
+	g, played := t.game, t.places[0]
+	for _, tried := range t.places[1:] {
+		tried.note.sequel = float32(g.try(own, int(tried.note.cell), tried.planes))
+		tried.note.whiteToPlay = float32(g.toPlay().Opponent() - board.Black)
+	}
+	n := played.note
+	n.sequel = float32(g.advance(own, int(n.cell), float64(n.before), float64(n.after), played.planes))
+	n.whiteToPlay = float32(g.toPlay() - board.Black)
 }
