@@ -126,6 +126,10 @@ func (p *tab) put(names ...string) {
 func (p *tab) pick(group, value string) {
 	p.Helper()
 	p.use(fmt.Sprintf(`#%s [data-value=%q]`, group, value))
+	// The page asks the server about another board before it leaves this one.
+	if field, ok := map[string]string{"games": "game", "sizes": "size"}[group]; ok {
+		p.awaitTrue(fmt.Sprintf("new URLSearchParams(location.hash.slice(1)).get(%q) === %q", field, value))
+	}
 	p.settle()
 }
 

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -49,7 +50,12 @@ func (p *tab) aim(selector string, press func(x, y float64)) {
 		x, y := p.centre(selector)
 		eval[chromedp.Void](p, guard, selector, x, y)
 		press(x, y)
-		if !eval[bool](p, "window.aim?.abort(), window.missed === true") {
+		missed, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("window.aim?.abort(), window.missed === true"))
+		// A press that follows a link can take the page away before it answers.
+		if err != nil && !strings.Contains(err.Error(), "navigated") {
+			p.Fatal(err)
+		}
+		if !missed {
 			return
 		}
 	}

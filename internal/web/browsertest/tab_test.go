@@ -183,6 +183,7 @@ func cell(name string) string { return fmt.Sprintf(`#board [data-cell=%q]`, name
 // play clicks cells in turn.
 func (p *tab) play(names ...string) {
 	p.Helper()
+	p.await(`body[data-ready]`) // until then the board takes no stone
 	for _, name := range names {
 		p.click(cell(name))
 		p.settle()
