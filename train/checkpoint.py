@@ -28,8 +28,8 @@ def load(path: Path) -> tuple[Net, int]:
     if not zipfile.is_zipfile(path):
         raise ValueError(f"{path} is neither a checkpoint nor a network, or is cut short")
     saved = torch.load(path, weights_only=True)
-    if saved.get("version") != VERSION:
-        raise ValueError(f"{path} is a checkpoint of version {saved.get('version')}, and the trainer reads {VERSION}")
+    if not isinstance(saved, dict) or saved.get("version") != VERSION:
+        raise ValueError(f"{path} is not a checkpoint of version {VERSION}")
     net = Net(*saved["sizes"])
     net.load_state_dict(saved["weights"])
     return net, saved["positions"]

@@ -56,7 +56,7 @@ class Farm:
             self._send(group)
 
     def positions(self) -> tuple[Tensor, Tensor]:
-        """Waits for the next group. Gives by try its planes, and for each game whether White is to play and the sequel."""
+        """Waits for the next group. Gives by try its planes, and by game whether White is to play and the sequel."""
         if not (group := self._out.read(1)):
             raise RuntimeError("the farm has stopped")
         self._group = group[0]

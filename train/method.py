@@ -13,10 +13,10 @@ from torch.nn import functional as F
 from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
-# The policy tends to one in which this much advantage makes a move e times as likely. internal/nn assumes the same.
-TEMPERATURE = 0.12
+# The policy tends to one in which this much advantage makes a move e times as likely.
+TEMPERATURE = 0.08
 # How firmly each new policy is held to the last.
-INERTIA = 0.6
+INERTIA = 0.4
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.96
 # The temperature of the policy from which looser moves are drawn.

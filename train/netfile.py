@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -69,9 +69,7 @@ class _Reader:
 
     def __init__(self, data: bytes) -> None:
         self.data, self.offset = data[:-4], len(MAGIC)
-        self.version, inputs, self.channels, self.block_count = self.numbers(4)
-        if self.version not in (2, VERSION) or inputs != INPUTS_VERSION:
-            raise ValueError(f"the trainer starts from networks of version 2 to {VERSION}, and this is {self.version}")
+        self.channels = 0
 
     def take(self, *shape: int, kind: str = "<f4") -> Tensor:
         values = np.frombuffer(self.data, kind, int(np.prod(shape)), self.offset)
@@ -91,6 +89,68 @@ class _Reader:
         return torch.cat([weight * self.take(outputs, 1) * STEP / input_step, (self.take(outputs, 1) - half) * STEP], 1)
 
 
+def _assembled(blocks: list[str], layers: list[Tensor], contexts: list[Tensor], dense: list[Tensor]) -> Net:
+    """Takes the convolutions as _Reader gives them, and the weights and biases of the win rate's two layers."""
+    stem, convs = layers[0], torch.stack(layers[1:])
+    net = Net(len(stem), blocks, len(dense[0]))
+    net.stem[:], net.biases[0] = stem[:, :-1].view_as(net.stem), stem[:, -1]
+    net.convs[:], net.biases[1:] = convs[..., :-1].view_as(net.convs), convs[..., -1]
+    net.biases[-1, :MAPS] = 0  # only differences between cells count
+    for to, values in zip(
+        [*net.contexts, *net.hidden.parameters(), *net.value.parameters()], contexts + dense, strict=True
+    ):
+        to.copy_(values)
+    return net
+
+
+def _moves_from(policy: Tensor) -> Tensor:
+    """Without a head for the moves, they start at the values that would give the policy."""
+    return policy * TEMPERATURE / ADVANTAGE_UNIT
+
+
+def _load_version_1(r: _Reader) -> Net:
+    """Its win rate also pooled the channels that are now the maps. A little training makes up for their loss."""
+    r.channels, blocks, context_block, hidden = r.numbers(4)
+    layers = [r.convolution(layer, r.channels) for layer in range(2 * blocks + 2)]
+    layers[-1][1] = _moves_from(layers[-1][0])
+    contexts = torch.zeros(blocks, r.channels, 3 * r.channels)
+    contexts[context_block, :, : 2 * r.channels] = r.take(r.channels, 2 * r.channels) * STEP
+    layers[2 * context_block + 1][:, -1] += r.take(r.channels) * STEP
+    pooled = F.pad(r.take(hidden, 2, r.channels)[..., MAPS:], (0, 0, 0, 1)).flatten(1)
+    return _assembled(
+        ["pooled"] * blocks, layers, list(contexts), [pooled, r.take(hidden), r.take(1, hidden), r.take(1)]
+    )
+
+
+def _load_blocks(r: _Reader, next_kind: Callable[[], str]) -> Net:
+    inputs, r.channels, count = r.numbers(3)
+    if inputs != INPUTS_VERSION:
+        raise ValueError(f"the network's inputs are of version {inputs}, and the trainer's of {INPUTS_VERSION}")
+    blocks, layers, contexts = list[str](), [r.convolution(0, r.channels)], list[Tensor]()
+    for _ in range(count):
+        blocks.append(next_kind())
+        layers.append(r.convolution(len(layers), r.channels))
+        if blocks[-1] == "pooled":
+            contexts.append(r.take(r.channels, 3 * r.channels) * STEP)
+            layers[-1][:, -1] += r.take(r.channels) * STEP
+        layers.append(r.convolution(len(layers), r.channels))
+    heads = dict[str, Tensor]()
+    while "value" not in heads:
+        name = r.name()
+        heads[name] = r.convolution(len(layers), *r.numbers(1))
+        r.numbers(1)
+    moves = heads["moves"] / ADVANTAGE_UNIT if "moves" in heads else _moves_from(heads["policy"])
+    # The channels of any other head go to the win rate, which does not read them yet.
+    spare = r.channels - MAPS - len(heads["value"])
+    unread = torch.randn(spare, moves.shape[1]) / moves.shape[1] ** 0.5
+    layers.append(torch.cat([heads["policy"], moves, heads["value"], unread]))
+    hidden, values = r.numbers(2)
+    pooled = F.pad(r.take(hidden, 3, len(heads["value"])), (0, spare)).flatten(1)
+    return _assembled(
+        blocks, layers, contexts, [pooled, r.take(hidden), r.take(values, hidden)[:1], r.take(values)[:1]]
+    )
+
+
 @torch.no_grad()
 def loads(data: bytes) -> Net:
     if not data.startswith(MAGIC):
@@ -98,33 +158,11 @@ def loads(data: bytes) -> Net:
     if _numbers(zlib.crc32(data[:-4])) != data[-4:]:
         raise ValueError("wrong checksum: the network file is damaged or cut short")
     r = _Reader(data)
-    stem, blocks, layers, contexts = r.convolution(0, r.channels), list[str](), list[Tensor](), list[Tensor]()
-    for _ in range(r.block_count):
-        blocks.append(r.name() if r.version > 2 else "pooled")
-        layers.append(r.convolution(len(layers) + 1, r.channels))
-        if blocks[-1] == "pooled":
-            contexts.append(r.take(r.channels, 3 * r.channels) * STEP)
-            layers[-1][:, -1] += r.take(r.channels) * STEP
-        layers.append(r.convolution(len(layers) + 1, r.channels))
-    heads = dict[str, Tensor]()
-    while "value" not in heads:
-        name = r.name()
-        heads[name] = r.convolution(len(layers) + 1, *r.numbers(1))
-        r.numbers(1)
-    hidden, values = r.numbers(2)
-
-    net = Net(r.channels, blocks, hidden)
-    # Without a head for the moves, they start at the values that would give the policy.
-    moves = heads.get("moves", heads["policy"] * TEMPERATURE) / ADVANTAGE_UNIT
-    spare = r.channels - MAPS - len(heads["value"])
-    unread = F.pad(net.convs[-1, :spare].flatten(1), (0, 1))
-    every = torch.stack([*layers, torch.cat([heads["policy"], moves, heads["value"], unread])])
-    net.stem[:], net.biases[0] = stem[:, :-1].view_as(net.stem), stem[:, -1]
-    net.convs[:], net.biases[1:] = every[..., :-1].view_as(net.convs), every[..., -1]
-    net.biases[-1, :MAPS] = 0  # only differences between cells count
-    for context, weight in zip(net.contexts, contexts, strict=True):
-        context.copy_(weight)
-    net.hidden.weight[:] = F.pad(r.take(hidden, 3, len(heads["value"])), (0, spare)).flatten(1)
-    net.hidden.bias[:] = r.take(hidden)
-    net.value.weight[:], net.value.bias[:] = r.take(values, hidden)[:1], r.take(values)[:1]
-    return net
+    match r.numbers(1):
+        case [1]:
+            return _load_version_1(r)
+        case [2]:
+            return _load_blocks(r, lambda: "pooled")
+        case [3]:
+            return _load_blocks(r, r.name)
+    raise ValueError(f"the trainer reads network files of versions 1 to {VERSION}")

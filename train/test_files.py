@@ -31,7 +31,7 @@ class FilesTest(unittest.TestCase):
         torch.testing.assert_close(judge(a), judge(b), atol=0.08, rtol=0)
 
     def test_a_network_file_reads_back(self):
-        for version in ("v2", "v3"):
+        for version in ("v1", "v2", "v3"):
             net = netfile.loads((SAMPLES / f"{version}.net").read_bytes())
             self.assert_alike(net, netfile.loads(netfile.dumps(net)))
         self.assertGreater((judge(self.net) - judge(Net(*self.net.sizes))).abs().max(), 0.5)
