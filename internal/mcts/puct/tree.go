@@ -193,7 +193,7 @@ func (t *Tree) describe(child *node, before float32) mcts.Candidate {
 	} else if child.visits == 0 {
 		const least = 1e-4 // only a proof is certain
 		p := min(max(float64(before), least), 1-least)
-		odds := p / (1 - p) * samemath.Exp(float64(max(t.gains[child.move], -30)))
+		odds := float64(p / (1 - p) * samemath.Exp(float64(max(t.gains[child.move], -30))))
 		c.Winrate = odds / (1 + odds)
 	}
 	return c
