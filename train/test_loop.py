@@ -18,7 +18,7 @@ blocks = ["pooled"]
 hidden = 8
 moves = 8
 tries = 2
-rates = [[0, 0.01], [0.04, 0.002]]
+rates = [[0, 0.01], [0.1, 0.002]]
 boards = {"hex 4" = 32}
 """
 
@@ -47,5 +47,6 @@ class LoopTest(unittest.TestCase):
         engine = ["go", "run", "./cmd/hexane", "--net", folder / "hexane.net"]
         replies = subprocess.run(engine, input=script, capture_output=True, text=True, check=True, cwd=PROJECT).stdout
         white = dict(zip(cells, map(float, re.findall(r"whiteWin (\S+)", replies)), strict=True))
-        self.assertLess(max(white["b3"], white["c2"]), 0.4, white)
-        self.assertGreater(min(white[cell] for cell in ("a1", "b1", "c4", "d4")), 0.6, white)
+        diagonal = [white.pop(cell) for cell in ("a4", "b3", "c2", "d1")]
+        self.assertLess(max(diagonal), 0.4, diagonal)
+        self.assertGreater(min(white.values()), 0.6, white)
