@@ -60,7 +60,7 @@ func (c *solveCommand) describe(screen terminal.Screen, game inputGame, r solve.
 	}
 	if c.all {
 		for _, m := range r.Unsolved {
-			marks[m] = terminal.Mark{Symbol: "?", Style: terminal.Doubt}
+			marks[m] = terminal.Mark{Symbol: "?", Style: terminal.Uncertain}
 		}
 	}
 	fmt.Fprintf(&text, "%s, %s to play\n%s\n", game.board(), pos.ToPlay(), screen.Draw(pos, marks))

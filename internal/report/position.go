@@ -81,7 +81,7 @@ func (p Position) Text(screen terminal.Screen) string {
 	}
 	var table strings.Builder
 	for i, c := range p.top() {
-		style := terminal.Doubt
+		style := terminal.Uncertain
 		if i == 0 {
 			style = terminal.Good
 			table.WriteString(screen.Paint(terminal.Faint, fmt.Sprintf("    %-*s  win rate      visits  line", moveWidth, "move")) + "\n")

@@ -143,8 +143,8 @@ func (r Review) worstMistakes() []analysis.Move {
 }
 
 var verdictStyles = map[analysis.Verdict]terminal.Style{
-	analysis.Best: terminal.Good, analysis.Inaccuracy: terminal.Doubt, analysis.Mistake: terminal.Bad,
-	analysis.Blunder: terminal.Bad, analysis.Unsure: terminal.Doubt, analysis.Lost: terminal.Faint, analysis.Unrated: terminal.Faint,
+	analysis.Best: terminal.Good, analysis.Inaccuracy: terminal.Uncertain, analysis.Mistake: terminal.Bad,
+	analysis.Blunder: terminal.Bad, analysis.Unsure: terminal.Uncertain, analysis.Lost: terminal.Faint, analysis.Unrated: terminal.Faint,
 }
 
 // Text returns every move, the last position, the graph and the conclusions,

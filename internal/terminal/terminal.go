@@ -21,15 +21,15 @@ type Style string
 // The styles. Black is red and White is blue, as on the web sites, since
 // neither black nor white shows on every background.
 const (
-	Bold   Style = "1"
-	Faint  Style = "2"
-	Good   Style = "1;32"
-	Doubt  Style = "33"
-	Bad    Style = "1;35"
-	red    Style = "1;31"
-	blue   Style = "1;94"
-	invert Style = ";7"
-	under  Style = ";4"
+	Bold      Style = "1"
+	Faint     Style = "2"
+	Good      Style = "1;32"
+	Uncertain Style = "33"
+	Bad       Style = "1;35"
+	red       Style = "1;31"
+	blue      Style = "1;94"
+	invert    Style = ";7"
+	under     Style = ";4"
 )
 
 // StyleOf returns a colour's style.

@@ -37,17 +37,17 @@ type property struct {
 	Values []string `json:"values"`
 }
 
-// room counts the steps and empty nodes that a tree may still take.
-type room int
+// stepBudget counts the steps and empty nodes that a tree may still take.
+type stepBudget int
 
-func (r *room) use(n int) error {
-	if *r -= room(n); *r < 0 {
+func (r *stepBudget) use(n int) error {
+	if *r -= stepBudget(n); *r < 0 {
 		return errTooManySteps
 	}
 	return nil
 }
 
-func (r *room) step(so *replay, step string) (*record.Node, error) {
+func (r *stepBudget) step(so *replay, step string) (*record.Node, error) {
 	before := so.length
 	n, err := so.step(step)
 	if err != nil {
@@ -56,10 +56,10 @@ func (r *room) step(so *replay, step string) (*record.Node, error) {
 	return n, r.use(so.length - before)
 }
 
-// spell returns a node and all that follows it as a line. Playing the steps
+// writeLine returns a node and all that follows it as a line. Playing the steps
 // holds them to the same limits as the requests that will carry them. Plain nodes
 // at the line's end go without saying, unless they are among the first keep.
-func (r *room) spell(so replay, n *record.Node, keep int) (line, error) {
+func (r *stepBudget) writeLine(so replay, n *record.Node, keep int) (line, error) {
 	out := line{Moves: []string{}}
 	for {
 		steps := n.Steps(so.pos)
@@ -85,7 +85,7 @@ func (r *room) spell(so replay, n *record.Node, keep int) (line, error) {
 		out.Nodes = out.Nodes[:last]
 	}
 	for _, child := range n.Children {
-		variation, err := r.spell(so, child, 0)
+		variation, err := r.writeLine(so, child, 0)
 		if err != nil {
 			return out, err
 		}
@@ -94,8 +94,8 @@ func (r *room) spell(so replay, n *record.Node, keep int) (line, error) {
 	return out, nil
 }
 
-// grow is the reverse of spell: it adds a line below a node.
-func (r *room) grow(so replay, parent *record.Node, l line) error {
+// grow is the reverse of writeLine: it adds a line below a node.
+func (r *stepBudget) grow(so replay, parent *record.Node, l line) error {
 	for moves, nodes := l.Moves, l.Nodes; len(moves) > 0 || len(nodes) > 0; {
 		described := node{Steps: 1}
 		if len(nodes) > 0 {
@@ -121,7 +121,7 @@ func (r *room) grow(so replay, parent *record.Node, l line) error {
 
 // addNode adds a node with its steps, or several if the steps do not fit in one,
 // and returns the last.
-func (r *room) addNode(so *replay, parent *record.Node, described node, steps []string) (*record.Node, error) {
+func (r *stepBudget) addNode(so *replay, parent *record.Node, described node, steps []string) (*record.Node, error) {
 	n := parent.Add(board.None, board.NoMove)
 	for _, p := range described.Properties {
 		if err := p.check(); err != nil {

@@ -130,7 +130,7 @@ func describeRecord(rec *record.Game) (out gameRecord, err error) {
 			break
 		}
 	}
-	out.line, err = new(room(mostSteps+1)).spell(replay{pos: start}, rec.Root, 1) // the root may be empty
+	out.line, err = new(stepBudget(mostSteps+1)).writeLine(replay{pos: start}, rec.Root, 1) // the root may be empty
 	return out, err
 }
 
@@ -141,7 +141,7 @@ func (g gameRecord) record() (*record.Game, error) {
 		return nil, err
 	}
 	rec := record.New(shape)
-	if err := new(room(mostSteps+1)).grow(replay{pos: board.New(shape)}, rec.Root, g.line); err != nil {
+	if err := new(stepBudget(mostSteps+1)).grow(replay{pos: board.New(shape)}, rec.Root, g.line); err != nil {
 		return nil, err
 	}
 	if len(g.Nodes) > 0 { // the first node is the root

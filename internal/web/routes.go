@@ -20,17 +20,17 @@ var routes = map[string]handler{
 	"POST /api/position": (*server).position,
 	"POST /api/move":     (*server).move,
 	"POST /api/analyze":  (*server).analyze,
-	"POST /api/explain":  chore((*server).explain),
+	"POST /api/explain":  queued((*server).explain),
 	"POST /api/review":   (*server).review,
 	"POST /api/solve":    (*server).solve,
-	"POST /api/games":    chore((*server).games),
-	"POST /api/import":   chore((*server).importRecord),
-	"POST /api/sgf":      chore((*server).sgf),
+	"POST /api/games":    queued((*server).games),
+	"POST /api/import":   queued((*server).importRecord),
+	"POST /api/sgf":      queued((*server).sgf),
 	"GET /api/puzzles":   (*server).puzzles,
 	"GET /api/lessons":   (*server).lessons,
 	"POST /api/practice": (*server).practise,
 
-	"POST /api/collection":         chore((*server).readCollection),
+	"POST /api/collection":         queued((*server).readCollection),
 	"POST /api/collection/game":    (*server).collectedGame,
 	"POST /api/collection/puzzles": (*server).ownPuzzles,
 	"POST /api/explore":            (*server).explore,
@@ -93,9 +93,9 @@ func (s *server) guarded(handle handler, w http.ResponseWriter, r *http.Request)
 	return handle(s, w, r)
 }
 
-// chore makes a handler wait for its turn. It is for work that needs no searcher
+// queued makes a handler wait for its turn. It is for work that needs no searcher
 // but much memory: a record can take a hundred times its size.
-func chore(handle handler) handler {
+func queued(handle handler) handler {
 	return func(s *server, w http.ResponseWriter, r *http.Request) error {
 		// A body of the usual size is read first, so that a slow client holds no turn.
 		body := bufio.NewReaderSize(r.Body, int(min(uint64(r.ContentLength), mostBytes)))
