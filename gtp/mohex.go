@@ -31,12 +31,13 @@ func moHexParams(v *settings) []param {
 // levelLikeMoHex returns the level that plays about as well as MoHex does with
 // so many playouts, or with no limit for 0. docs/levels.md has the reasons.
 func levelLikeMoHex(playouts int) search.Level {
-	const knownPlayouts, knownLevel, factorPerLevel = 2000, 11, 4
+	const knownPlayouts, knownLevel, factorPerLevel = 2000, 10, 4
+	const leastLevel = 9 // with hardly any playouts, MoHex still has its patterns and connections
 	steps := math.Round(math.Log(float64(playouts)/knownPlayouts) / math.Log(factorPerLevel))
 	if playouts == 0 || knownLevel+int(steps) > len(search.Ladder()) {
 		return search.Max
 	}
-	return search.Level(knownLevel + int(steps))
+	return search.Level(max(knownLevel+int(steps), leastLevel))
 }
 
 // levelInUse is the weaker of the levels that the user and a MoHex client ask for.

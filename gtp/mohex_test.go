@@ -8,7 +8,7 @@ import (
 
 func TestMoHexsPlayoutsStandForALevel(t *testing.T) {
 	for playouts, want := range map[int]search.Level{
-		1: 6, 12: 7, 30: 8, 125: 9, 500: 10, 2000: 11, 8000: 12, 1_000_000: 15, 99_999_999: search.Max, 0: search.Max,
+		1: 9, 12: 9, 500: 9, 2000: 10, 8000: 11, 2_000_000: 15, 99_999_999: search.Max, 0: search.Max,
 	} {
 		if got := levelLikeMoHex(playouts); got != want {
 			t.Errorf("%d playouts stand for level %v, want %v", playouts, got, want)
@@ -29,16 +29,16 @@ func TestTheWeakerOfTheLevelAndMoHexsPlayoutsPlays(t *testing.T) {
 	}
 	const weakest, lifted = "param_mohex max_games 12", "param_mohex max_games 99999999"
 	for name, games := range map[string][2]string{
-		"the playouts":  {game(search.Max, weakest), game(7)},
+		"the playouts":  {game(search.Max, weakest), game(9)},
 		"the option":    {game(search.Easy, weakest), game(1)},
-		"a later level": {game(search.Max, weakest, "hexane-param level 13"), game(7)},
-		"lifted":        {game(9, weakest, lifted), game(9)},
+		"a later level": {game(search.Max, weakest, "hexane-param level 13"), game(9)},
+		"lifted":        {game(11, weakest, lifted), game(11)},
 	} {
 		if games[0] != games[1] {
 			t.Errorf("%s: played %s, want %s", name, games[0], games[1])
 		}
 	}
-	if game(7) == game(9) {
+	if game(9) == game(11) {
 		t.Error("the games do not tell levels apart")
 	}
 }
