@@ -21,11 +21,14 @@ def run(net: Net, planes: Tensor, white_to_play: Tensor, slate: Slate) -> Output
     return Outputs(policy, advantages * ADVANTAGE_UNIT, winrate, slate.by_board(planes[:, 0]) > 0)
 
 
+def _unclipped(active: Tensor) -> Tensor:
+    return (active > 0) & (active < CLIP - STEP / 4)
+
+
 def _unpool(errors: Tensor, pooled: Tensor, slate: Slate) -> tuple[Tensor, Tensor]:
     """From the errors of the poolings, gives that of every cell of each board, and the extra one of its highest."""
     mean, most, sized = errors.unbind(1)
-    unclipped = (pooled[:, 1] > 0) & (pooled[:, 1] < CLIP - STEP / 4)
-    return torch.addcmul(mean, sized, slate.size_weight) / slate.cells[:, None], most * unclipped
+    return torch.addcmul(mean, sized, slate.size_weight) / slate.cells[:, None], most * _unclipped(pooled[:, 1])
 
 
 class Convolutions(torch.autograd.Function):
@@ -80,8 +83,7 @@ class Convolutions(torch.autograd.Function):
             kernels.add_up(errors, slate, of_biases[layer])
 
         everywhere, at_highest = _unpool(output_errors[1], pooled, slate)
-        unclipped = (active[-1] > 0) & (active[-1] < CLIP - STEP / 4)
-        inner = everywhere.to(narrow).index_select(0, slate.board).mul_(unclipped)
+        inner = everywhere.to(narrow).index_select(0, slate.board).mul_(_unclipped(active[-1]))
         inner.scatter_add_(0, highest, at_highest.to(narrow))
         inner[:, :MAPS] += output_errors[0]
         learn(len(active) - 1, inner)
