@@ -1,30 +1,42 @@
 """Talks to the program in farm/, which keeps the games.
 
 The program first prints each kind of board's cells as JSON. After that the two share a file, which holds for each
-group of games and each try the planes of every cell and then a note on every game. The first try is the move that is
-played, and the others are taken back. The trainer writes a group's number, and the
-program writes it back once it has played that group's moves.
+group of games and each try the planes of every cell, its two maps, and a note on every game. The first try is the move
+that is played, and the others are taken back. The trainer writes a group's number, how many tries to make, and perhaps
+a network. The program writes the number back once it has made those moves.
 """
 
 import json
+import struct
 import subprocess
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from model import PLANES
+from model import MAPS, PLANES
 from slate import Slate
 
 GROUPS = 2
 PROJECT = Path(__file__).resolve().parent.parent
 # What came of a move.
 GOES_ON, WON, LOST, DROPPED = range(4)
-# A note has the farm's two numbers, then the trainer's three.
-_NEWS, _NOTE = 2, 5
+# A note has the farm's three numbers, then the trainer's three.
+_NEWS, _NOTE = 3, 6
+
+
+class Positions(NamedTuple):
+    """All go by try, and then by row or by game. Without a network the farm leaves out the maps and win rates."""
+
+    planes: Tensor
+    maps: Tensor
+    white_to_play: Tensor
+    sequels: Tensor
+    winrates: Tensor
 
 
 def build(folder: Path) -> Path:
@@ -49,27 +61,38 @@ class Farm:
             memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS, tries, -1)
         views = [[[(p["X"], p["Y"]) for p in view] for view in kind] for kind in json.loads(line)]
         self.slate = Slate(list(zip(views, boards.values(), strict=True)))
-        self._planes = memory[..., : self.slate.rows * PLANES].unflatten(2, (-1, PLANES))
-        self._notes = memory[..., self.slate.rows * PLANES :].view(torch.float32).unflatten(2, (-1, _NOTE))
-        self.tries = tries
-        for group in range(GROUPS):
-            self._send(group)
+        ends = [self.slate.rows * PLANES, self.slate.rows * (PLANES + 4 * MAPS)]
+        planes, maps, notes = memory.tensor_split(ends, 2)
+        self._planes = planes.unflatten(2, (-1, PLANES))
+        self._maps = maps.view(torch.float32).unflatten(2, (-1, MAPS))
+        self._notes = notes.view(torch.float32).unflatten(2, (-1, _NOTE))
+        self.tries, self._network = tries, b""
 
-    def positions(self) -> tuple[Tensor, Tensor]:
-        """Waits for the next group. Gives by try its planes, and by game whether White is to play and the sequel."""
+    def use(self, network: bytes) -> None:
+        """Has the positions after all later moves judged by this network file."""
+        self._network = network
+
+    def start(self) -> None:
+        for group in range(GROUPS):
+            self._send(group, 1)
+
+    def positions(self) -> Positions:
+        """Waits for the next group."""
         if not (group := self._out.read(1)):
             raise RuntimeError("the farm has stopped")
         self._group = group[0]
-        return self._planes[self._group], self._notes[self._group, ..., :_NEWS]
+        news = self._notes[self._group, ..., :_NEWS].unbind(2)
+        return Positions(self._planes[self._group], self._maps[self._group], *news)
 
     def play(self, moves: Tensor) -> None:
-        """Takes for each try and game of that group the cell, and the mover's win rate before and after it."""
-        self._notes[self._group, ..., _NEWS:] = moves
-        self._send(self._group)
+        """Takes for some tries and each game of that group the cell, and the mover's win rate before and after it."""
+        self._notes[self._group, : len(moves), :, _NEWS:] = moves
+        self._send(self._group, len(moves))
 
-    def _send(self, group: int) -> None:
-        self._in.write(bytes([group]))
+    def _send(self, group: int, tries: int) -> None:
+        self._in.write(struct.pack("3I", group, tries, len(self._network)) + self._network)
         self._in.flush()
+        self._network = b""
 
     def close(self) -> None:
         self._process.communicate()

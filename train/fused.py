@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from model import ADVANTAGE_UNIT, CLIP, INPUT_STEP, KINDS, MAPS, OPPOSITE_TAP, STEP, Net, Outputs
-from slate import DEVICE, NEIGHBOURS, Slate
+from slate import NEIGHBOURS, ON_GPU, Slate
 
-kernels = importlib.import_module("gpu_kernels" if DEVICE.type == "cuda" else "cpu_kernels")
+kernels = importlib.import_module("gpu_kernels" if ON_GPU else "cpu_kernels")
 
 
 def run(net: Net, planes: Tensor, white_to_play: Tensor, slate: Slate) -> Outputs:

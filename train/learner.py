@@ -1,7 +1,8 @@
-"""Plays one round of moves while learning from the round before, in which each position is used once."""
+"""Plays one round of moves while learning from the round before, in which each kept position is used once."""
 
 import copy
 import dataclasses
+import functools
 from collections.abc import Callable
 
 import torch
@@ -10,11 +11,11 @@ from torch import Tensor
 import fused
 import method
 from farm import GOES_ON, GROUPS, Farm
+from judges import ByFarm, ByTrainer
 from model import PLANES, Net
 from optimiser import Optimiser
-from slate import DEVICE
+from slate import DEVICE, ON_GPU
 
-ON_GPU = DEVICE.type == "cuda"
 # Steps that the running mean of the weights covers. It plays the games, and is the network that is kept.
 MEAN_SPAN = 200
 
@@ -38,105 +39,113 @@ def replayable(step: Callable[[], None]) -> Callable[[], None]:
     return run
 
 
+def _zeros(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
+    return torch.zeros(shape, dtype=dtype, device=DEVICE)
+
+
 @dataclasses.dataclass
-class Step:
-    """What is kept of a step, by row or by game. The sequels and worths are of the moves in the group's step before."""
+class Kept:
+    """What is noted of a position that will be learnt, by row or by game. The last two are of the moves tried."""
 
     planes: Tensor
     white_to_play: Tensor
     policy: Tensor
-    turns: Tensor
+    winrate: Tensor
     cells: Tensor
-    sequel: Tensor
-    worths: Tensor
+    advantages: Tensor
 
 
 class Learner:
-    def __init__(self, net: Net, farm: Farm, steps: int) -> None:
+    def __init__(self, net: Net, farm: Farm, moves: int, stride: int) -> None:
         if ON_GPU:
             torch.backends.cuda.matmul.allow_tf32 = True
             torch.cuda.synchronize()
             torch.cuda.set_stream(torch.cuda.Stream())  # the default stream cannot be recorded
-        self.net, self.farm, self.slate, self.steps = net.to(DEVICE), farm, farm.slate, steps * GROUPS
+        self.net, self.farm, self.slate = net.to(DEVICE), farm, farm.slate
+        self.stride, self.steps, self.rounds = stride, moves // stride * GROUPS, 0
         self.mean = copy.deepcopy(self.net).requires_grad_(False)
         self.optimiser = Optimiser(self.net)
-        self.rounds = 0
-        rows, boards, tries = self.slate.rows, self.slate.boards, farm.tries
+        self.judge = (ByTrainer if ON_GPU else ByFarm)(self.mean, farm)
+        rows, boards, tries, fields = self.slate.rows, self.slate.boards, farm.tries, len(method.Turns._fields)
 
-        def zeros(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
-            return torch.zeros(shape, dtype=dtype, device=DEVICE)
+        def kept(*steps: int) -> Kept:
+            planes, policy = _zeros(*steps, rows, PLANES, dtype=torch.uint8), _zeros(*steps, rows)
+            cells, advantages = _zeros(*steps, boards, tries, dtype=torch.int64), _zeros(*steps, boards, tries)
+            return Kept(planes, _zeros(*steps, boards), policy, _zeros(*steps, boards), cells, advantages)
 
-        def step(*steps: int) -> Step:
-            planes, cells = (
-                zeros(*steps, rows, PLANES, dtype=torch.uint8),
-                zeros(*steps, boards, tries, dtype=torch.int64),
-            )
-            turns, worths = zeros(*steps, boards, len(method.Turns._fields)), zeros(*steps, boards, tries)
-            return Step(planes, zeros(*steps, boards), zeros(*steps, rows), turns, cells, zeros(*steps, boards), worths)
-
-        # The two rounds, one after the other.
-        self.kept, self.winrates = step(2 * self.steps), zeros(2 * self.steps, boards)
-        # A recorded step reads and writes only these.
-        self.now, self.moves = step(), zeros(tries, boards, 3)
-        self.positions = zeros(tries, rows, PLANES, dtype=torch.uint8), zeros(tries, boards, 2)
-        self.when, self.losses = zeros(boards, dtype=torch.int64), zeros(len(method.LOSS_WEIGHTS))
+        # These hold the two rounds, one after the other.
+        both = 2 * self.steps
+        self.kept, self.worths, self.targets = kept(both), _zeros(both, boards, tries), _zeros(both, boards)
+        # By move and group in this round: the turns, then the sequel and worth of the move before.
+        self.course = _zeros(moves, GROUPS, boards, fields + 2)
+        # A recorded step writes only these.
+        self.now, self.now_worths, self.now_course = kept(), _zeros(boards, tries), _zeros(boards, fields + 2)
+        self.moves, self.staged = _zeros(tries, boards, 3), torch.empty(tries, boards, 3, pin_memory=ON_GPU)
+        self.when, self.losses = _zeros(boards, dtype=torch.int64), _zeros(len(method.LOSS_WEIGHTS))
         self.loss_weights = torch.tensor(list(method.LOSS_WEIGHTS.values()), device=DEVICE)
         self.game = torch.arange(boards, device=DEVICE)
-        self.staged = [
-            torch.empty(now.shape, dtype=now.dtype, pin_memory=ON_GPU) for now in (*self.positions, self.moves)
-        ]
-        self.choose, self.learn = replayable(self._choose), replayable(self._learn)
+        self.choose = [replayable(functools.partial(self._choose, phase)) for phase in range(stride)]
+        self.learn = replayable(self._learn)
+        farm.start()
 
     def round(self, rate: float) -> dict[str, float]:
         """Gives the losses, which are on positions not seen before, and what the games were like."""
         first = self.rounds % 2 * self.steps
         order = torch.rand(self.steps, self.slate.boards, device=DEVICE).argsort(0) + self.steps - first
         self.losses.zero_()
-        for step in range(self.steps):
-            chosen = self._play(first + step)
-            if self.rounds:
-                self.when.copy_(order[step])
-                self.optimiser.prepare(rate)
-                self.learn()
-            chosen()
-            self.farm.play(self.staged[-1])
+        for move, course in enumerate(self.course):
+            for group in range(GROUPS):
+                phase, step = move % self.stride, move // self.stride * GROUPS + group
+                chosen = self._play(phase, first + step)
+                course[group] = self.now_course
+                if self.rounds and phase == 0:  # when the farm is about to have the most to do
+                    self.when.copy_(order[step])
+                    self.optimiser.prepare(rate)
+                    self.learn()
+                chosen()
+                self.farm.play(self.staged if phase == 0 else self.staged[:1])
         self.rounds += 1
         return self._finish(slice(first, first + self.steps))
 
-    def _play(self, step: int) -> Callable[[], None]:
+    def _play(self, phase: int, step: int) -> Callable[[], None]:
         """Starts choosing the next group's moves, and returns a function that waits for them."""
-        for source, staged, now in zip(self.farm.positions(), self.staged, self.positions, strict=False):
-            now.copy_(staged.copy_(source), non_blocking=True)
-        self.choose()
-        self.staged[-1].copy_(self.moves, non_blocking=True)
+        self.judge.fetch(self.farm.tries if phase == 1 else 1)
+        self.choose[phase]()
+        self.staged.copy_(self.moves, non_blocking=True)
         chosen = torch.cuda.current_stream().record_event().synchronize if ON_GPU else lambda: None
-        for name, now in vars(self.now).items():
-            getattr(self.kept, name)[step] = now
+        if phase == 0:
+            for name, now in vars(self.now).items():
+                getattr(self.kept, name)[step] = now
+        elif phase == 1:
+            self.worths[step] = self.now_worths
         return chosen
 
     @torch.no_grad()
-    def _choose(self) -> None:
-        planes, news = self.positions
-        outs = [
-            fused.run(self.mean, tried, white, self.slate) for tried, white in zip(planes, news[..., 0], strict=True)
-        ]
-        worths = method.reached(news[..., 1], torch.stack([out.winrate for out in outs]).sigmoid()).mT
-        improved, cells, turns = method.choose(outs[0], self.farm.tries)
-        found = Step(
-            planes[0], news[0, :, 0], self.slate.by_row(improved), torch.stack(turns, 1), cells, news[0, :, 1], worths
-        )
-        for name, now in vars(self.now).items():
-            now.copy_(getattr(found, name))
-        self.moves[..., 0], self.moves[..., 1:] = cells.mT, found.turns[:, :2]
+    def _choose(self, phase: int) -> None:
+        """A position is kept in phase 0, and its tried moves are judged in phase 1. The move before it may be loose."""
+        out, winrates = self.judge.run(self.farm.tries if phase == 1 else 1)
+        found, improved = self.judge.positions, method.improve(out)
+        worths = method.reached(found.sequels[: len(winrates)], winrates)
+        cells, turns = method.draw(out, improved, may_stray=phase == self.stride - 1)
+        if phase == 0:
+            cells, policy = method.with_others(out, improved, cells, self.farm.tries), improved.softmax(1)
+            seen = found.planes[0], found.white_to_play[0]
+            kept = Kept(*seen, self.slate.by_row(policy), turns.before, cells, out.advantages.gather(1, cells))
+            for name, now in vars(self.now).items():
+                now.copy_(getattr(kept, name))
+        elif phase == 1:
+            self.now_worths.copy_(worths.mT)
+        torch.stack([*turns, found.sequels[0], worths[0]], 1, out=self.now_course)
+        self.moves[..., 0], self.moves[..., 1:] = cells.mT, self.now_course[:, :2]
 
     def _learn(self) -> None:
         slate, kept, games = self.slate, self.kept, (self.when, self.game)
-        rows = self.when[slate.board], slate.row
+        rows, cells, worths = (self.when[slate.board], slate.row), kept.cells[games], self.worths[games]
         planes = kept.planes.view(torch.int64)[rows].view(torch.uint8)  # wide words are gathered faster
         out = fused.run(self.net, planes, kept.white_to_play[games], slate)
-        losses = method.losses(
-            out, slate.by_board(kept.policy[rows]), self.winrates[games], kept.cells[games], kept.worths[games]
-        )
+        policy = slate.by_board(kept.policy[rows])
+        policy = method.policy_targets(policy, kept.winrate[games], cells, kept.advantages[games], worths)
+        losses = method.losses(out, policy, self.targets[games], cells, worths)
         self.optimiser.step((losses * self.loss_weights).sum())
         with torch.no_grad():
             self.losses += losses
@@ -144,21 +153,20 @@ class Learner:
                 mean.lerp_(now, 1 / MEAN_SPAN)
 
     def _finish(self, steps: slice) -> dict[str, float]:
-        """Moves the worths back to the steps whose moves they are of, and works out the win rates' targets."""
-        kept = self.kept
-        worths, goes_on = kept.worths[steps], kept.sequel[steps].roll(-GROUPS, 0) == GOES_ON
-        worths[:-GROUPS], worths[-GROUPS:] = worths[GROUPS:].clone(), torch.nan
-        turns = method.Turns(*kept.turns[steps].view(self.steps // GROUPS, -1, len(method.Turns._fields)).unbind(2))
-        winrates = method.winrate_targets(turns, worths[..., 0].reshape_as(turns.before), goes_on.view_as(turns.before))
-        self.winrates[steps] = winrates.view(self.steps, -1)
+        """Works out the win rates' targets."""
+        *turn, sequels, worths = self.course.flatten(1, 2).unbind(2)
+        turns, worths, goes_on = method.Turns(*turn), worths.roll(-1, 0), sequels.roll(-1, 0) == GOES_ON
+        worths[-1] = torch.nan
+        targets = method.winrate_targets(turns, worths, goes_on)
+        self.targets[steps] = targets[:: self.stride].reshape(self.steps, -1)
         if not self.losses.isfinite().all() or not turns.before.isfinite().all():
             raise FloatingPointError("the network has diverged")
+        self.judge.refresh(self.optimiser.covariances())
         figures = dict(zip(method.LOSS_WEIGHTS, self.losses / self.steps, strict=True)) | {
-            "entropy": torch.special.entr(kept.policy[steps][::16]).sum(1).mean() / self.slate.boards,
-            "winrate_error": (winrates - turns.before).square().nanmean().sqrt(),
-            "move_error": (worths[..., 0].reshape_as(turns.after) - turns.after).square().nanmean().sqrt(),
+            "entropy": torch.special.entr(self.kept.policy[steps][::16]).sum(1).mean() / self.slate.boards,
+            "winrate_error": (targets - turns.before).square().nanmean().sqrt(),
+            "move_error": (worths - turns.after).square().nanmean().sqrt(),
             "undecided": ((turns.before - 0.5).abs() < 0.4).float().mean(),
-            "typical": turns.typical.mean(),
             "game_length": 1 / (~goes_on).float().mean(),
         }
         return {name: round(float(figure), 4) for name, figure in figures.items()}

@@ -18,8 +18,9 @@ import checkpoint
 import farm
 import netfile
 import schedule
-from learner import ON_GPU, Learner
+from learner import Learner
 from model import Net
+from slate import ON_GPU
 
 HERE = Path(__file__).parent
 SAVE_SECONDS = 30
@@ -93,14 +94,14 @@ def main() -> None:
         raise ValueError(f"the network has learnt {positions:,} positions: add a later point to the schedule's rates")
     args.folder.mkdir(parents=True, exist_ok=True)
     boards = {board: math.ceil(count / args.shrink) for board, count in plan.boards.items()}
-    threads = os.cpu_count() or 1
-    if ON_GPU:  # one core feeds it, and the others make its inputs
-        torch.set_num_threads(1)
-        threads -= 1
+    threads = torch.get_num_threads()
+    if ON_GPU:  # a few cores feed it, and the others make its inputs
+        torch.set_num_threads(2)
+        threads = (os.cpu_count() or 1) - 2
     with tempfile.TemporaryDirectory() as scratch:
         games = farm.Farm(args.farm or farm.build(Path(scratch)), boards, plan.tries, seed=positions, threads=threads)
         with contextlib.closing(games):
-            train(args, Learner(net, games, plan.moves), positions, deadline)
+            train(args, Learner(net, games, plan.moves, plan.stride), positions, deadline)
 
 
 if __name__ == "__main__":

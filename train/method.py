@@ -19,8 +19,8 @@ TEMPERATURE = 0.08
 INERTIA = 0.4
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.96
-# The temperature of the policy from which looser moves are drawn.
-LOOSENESS = 2.5
+# The temperatures at which the policy plays, and at which it draws looser moves.
+SHARPNESS, LOOSENESS = 0.6, 2.5
 LOSS_WEIGHTS = {"policy": 1.5, "winrate": 1.0, "moves": 3.0}
 
 _ILLEGAL = -1e4
@@ -31,7 +31,7 @@ class Turns(NamedTuple):
 
     before: Tensor
     after: Tensor
-    # The mean of after over the moves of the improved policy.
+    # The mean of after over the moves that the policy would play.
     expected: Tensor
     # How far the move is that policy's own, and not a looser one: from 0 to 1.
     typical: Tensor
@@ -43,27 +43,40 @@ def _log_policy(out: Outputs) -> Tensor:
 
 def _shuffled(chances: Tensor) -> Tensor:
     """The largest of these is a draw by the chances, the next a draw from the rest, and so on."""
-    return chances / torch.empty_like(chances).exponential_().clamp_min(1e-20)
+    return chances / -torch.rand_like(chances).clamp_min_(1e-20).log_()
 
 
-def choose(out: Outputs, tries: int) -> tuple[Tensor, Tensor, Turns]:
-    """Improves the policy by the moves' values. Also draws for each game a move to play, and then others to try."""
-    log_policy, winrate = _log_policy(out), out.winrate.sigmoid()[:, None]
-    # Little is learnt of the moves in a decided game, so there the policy changes little.
-    pace = 2 * (winrate * (1 - winrate)).sqrt().clamp_min(0.1) / (TEMPERATURE + INERTIA)
-    logits = (log_policy + pace * (out.advantages - TEMPERATURE * log_policy)).masked_fill(~out.legal, _ILLEGAL)
-    improved, loose = logits.softmax(1), (logits / LOOSENESS).softmax(1)
-    loose = loose.lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
+def _pace(winrate: Tensor) -> Tensor:
+    """Little is learnt of the moves in a decided game, so there the policy changes little."""
+    return 2 * (winrate * (1 - winrate)).sqrt().clamp_min(0.1)[:, None] / (TEMPERATURE + INERTIA)
+
+
+def improve(out: Outputs) -> Tensor:
+    """The logits of the policy, shifted by the moves' values."""
+    pace = _pace(out.winrate.sigmoid())
+    return (out.policy * (1 - pace * TEMPERATURE)).addcmul_(pace, out.advantages).masked_fill_(~out.legal, _ILLEGAL)
+
+
+def _loose(out: Outputs, improved: Tensor) -> Tensor:
+    return (improved / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
+
+
+def draw(out: Outputs, improved: Tensor, may_stray: bool) -> tuple[Tensor, Turns]:
+    """Gives a move to play in each game."""
+    winrate, own = out.winrate.sigmoid()[:, None], (improved / SHARPNESS).softmax(1)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = improved.lerp(loose, 0.3 * winrate)
-    cell = _shuffled(played).argmax(1, keepdim=True)
-    left, others = _shuffled(loose).scatter(1, cell, 0).topk(tries - 1)
-    values = (
-        out.winrate[:, None] + out.advantages - (log_policy.exp() * out.advantages).sum(1, keepdim=True)
-    ).sigmoid()
-    typical = (improved.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
-    parts = winrate, values.gather(1, cell), (improved * values).sum(1, keepdim=True), typical
-    return improved, torch.cat([cell, others.where(left > 0, cell)], 1), Turns(*(part[:, 0] for part in parts))
+    played = own.lerp(_loose(out, improved), 0.6 * winrate) if may_stray else own
+    cell = _shuffled(played).max(1, keepdim=True).indices
+    values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
+    typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
+    parts = winrate, values.gather(1, cell), (own * values).sum(1, keepdim=True), typical
+    return cell, Turns(*(part[:, 0] for part in parts))
+
+
+def with_others(out: Outputs, improved: Tensor, cell: Tensor, tries: int) -> Tensor:
+    """Adds looser moves to try. Where the moves run out, the one that is played stands in."""
+    left, others = _shuffled(_loose(out, improved)).scatter(1, cell, 0).topk(tries - 1)
+    return torch.cat([cell, others.where(left > 0, cell)], 1)
 
 
 def reached(sequels: Tensor, winrates: Tensor) -> Tensor:
@@ -81,6 +94,14 @@ def winrate_targets(turns: Turns, worth: Tensor, goes_on: Tensor) -> Tensor:
     for move in reversed(range(len(errors) - 1)):
         errors[move] -= carried[move] * errors[move + 1].nan_to_num()
     return turns.before + errors
+
+
+def policy_targets(policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor) -> Tensor:
+    """Shifts an improved policy further, by how far the tried moves' worths were from their advantages."""
+    shares, surprises = policy.gather(1, cells) * ~worths.isnan(), worths.logit(0.005) - advantages
+    surprises -= (shares * surprises).nansum(1, keepdim=True) / (shares.sum(1, keepdim=True) + 1e-20)
+    shifted = policy.scatter(1, cells, policy.gather(1, cells) * (_pace(winrate) * surprises).nan_to_num().exp())
+    return shifted / shifted.sum(1, keepdim=True)
 
 
 def _log_loss(logit: Tensor, target: Tensor) -> Tensor:

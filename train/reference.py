@@ -24,18 +24,19 @@ BOARDS = {"hex 5": 1, "hex 11": 1, "hex 7x5": 2, "rectangle 6x7": 2}
 @torch.no_grad()
 def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
+    games.start()
     for _ in range(7):
-        planes, news = (part[0].clone() for part in games.positions())
-        out = fused.run(net, planes, news[:, 0], slate)
-        _, cells, turns = method.choose(out, tries=1)
-        games.play(torch.stack([cells[:, 0], turns.before, turns.after], 1))
+        planes, _, white_to_play, *_ = (part[0].clone() for part in games.positions())
+        out = fused.run(net, planes, white_to_play, slate)
+        cells, turns = method.draw(out, method.improve(out), may_stray=True)
+        games.play(torch.stack([cells[:, 0], turns.before, turns.after], 1)[None])
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]
     for i, ((game, size), cells) in enumerate(zip(names, slate.cells.tolist(), strict=True)):
         yield {
             "game": game,
             "size": size,
-            "white": bool(news[i, 0]),
+            "white": bool(white_to_play[i]),
             "holds": "".join(".xo"[held] for held in holds[i, :cells]),
             "winrate": round(float(out.winrate[i].sigmoid()), 4),
             "logits": [round(logit, 3) for logit in out.policy[i, :cells].tolist()],

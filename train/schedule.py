@@ -15,6 +15,7 @@ class Schedule:
     blocks: list[str]
     hidden: int
     moves: int
+    stride: int
     tries: int
     rates: list[tuple[float, float]]
     boards: dict[str, int]
@@ -35,8 +36,8 @@ def load(path: Path) -> Schedule:
         raise ValueError(f"{path}: {error}") from error
     if schedule.channels not in (32, 64, 128, 256):
         raise ValueError(f"{path}: channels must be 32, 64, 128 or 256")
-    if schedule.tries < 2 or schedule.moves < 2:
-        raise ValueError(f"{path}: tries and moves must be at least 2")
+    if min(schedule.tries, schedule.stride, schedule.moves) < 2 or schedule.moves % schedule.stride:
+        raise ValueError(f"{path}: tries and stride must be at least 2, and moves a multiple of stride")
     if "pooled" not in schedule.blocks or not set(schedule.blocks) <= KINDS.keys():
         raise ValueError(f"{path}: each block must be one of {', '.join(KINDS)}, and at least one pooled")
     if not schedule.rates or schedule.rates != sorted(schedule.rates):

@@ -16,7 +16,8 @@ SCHEDULE = """
 channels = 32
 blocks = ["pooled"]
 hidden = 8
-moves = 8
+moves = 16
+stride = 2
 tries = 2
 rates = [[0, 0.01], [0.1, 0.002]]
 boards = {"hex 4" = 32}

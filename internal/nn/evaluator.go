@@ -51,7 +51,8 @@ func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluat
 	result := Evaluation{Winner: winner, Choices: e.choices[:0]}
 	switch winner {
 	case board.None:
-		result.Winrate = p.run(enc)
+		enc.Encode(p.a, p.net.channels)
+		result.Winrate = p.run()
 	case toPlay:
 		result.Winrate = 1
 	}

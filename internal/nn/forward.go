@@ -53,8 +53,8 @@ func newPass(net *Network, v *features.View) *pass {
 	return p
 }
 
-func (p *pass) run(loaded *features.Encoder) float32 {
-	loaded.Encode(p.a, p.net.channels)
+// run returns the win rate of the inputs in p.a, and overwrites them.
+func (p *pass) run() float32 {
 	net, in, out := p.net, p.a, p.b
 	for i := range net.layers {
 		l := &net.layers[i]

@@ -55,7 +55,7 @@ func checkAgainstReference(t *testing.T, version string) {
 		if c.White {
 			toPlay = board.White
 		}
-		stones, cells := make([]board.Colour, shape.Cells()), NewSampler(shape, toPlay).Cells()
+		stones, cells := make([]board.Colour, shape.Cells()), NewSampler(shape, toPlay, nil).Cells()
 		for i, cell := range cells {
 			stones[cell] = map[byte]board.Colour{'x': toPlay, 'o': toPlay.Opponent()}[c.Holds[i]]
 		}

@@ -14,13 +14,22 @@ const Planes = features.Planes
 type Sampler struct {
 	toPlay  board.Colour
 	encoder *features.Encoder
-	padded  []uint8
+	// inputs has width bytes for each point, the planes first.
+	inputs []uint8
+	width  int
+	pass   *pass
 }
 
-// NewSampler returns a Sampler for one colour to play.
-func NewSampler(shape *board.Shape, toPlay board.Colour) *Sampler {
-	e := features.NewEncoder(shape, toPlay, kernel.Best())
-	return &Sampler{toPlay: toPlay, encoder: e, padded: make([]uint8, e.Size()*Planes)}
+// NewSampler returns a Sampler for one colour to play. Only Judge needs the network.
+func NewSampler(shape *board.Shape, toPlay board.Colour, net *Network) *Sampler {
+	s := &Sampler{toPlay: toPlay, encoder: features.NewEncoder(shape, toPlay, kernel.Best())}
+	if net == nil {
+		s.inputs, s.width = make([]uint8, s.encoder.Size()*Planes), Planes
+	} else {
+		s.pass = newPass(net, s.encoder.View)
+		s.inputs, s.width = s.pass.a, net.channels
+	}
+	return s
 }
 
 // Cells lists the cells in reading order, as the network sees the board.
@@ -42,9 +51,20 @@ func (s *Sampler) Encode(stones []board.Colour, out []uint8) board.Colour {
 	if winner, _ := tactics(s.encoder, stones, s.toPlay); winner != board.None {
 		return winner
 	}
-	s.encoder.Encode(s.padded, Planes)
+	s.encoder.Encode(s.inputs, s.width)
 	for i, point := range s.encoder.Points {
-		*(*[Planes]uint8)(out[i*Planes:]) = [Planes]uint8(s.padded[point*Planes:])
+		*(*[Planes]uint8)(out[i*Planes:]) = [Planes]uint8(s.inputs[int(point)*s.width:])
 	}
 	return board.None
+}
+
+// Judge runs the network on the planes that Encode has just made. It writes each
+// cell's logit and advantage to maps, and returns the win rate.
+func (s *Sampler) Judge(maps [][2]float32) float32 {
+	winrate := s.pass.run()
+	for i := range maps {
+		choice := s.pass.choice(i, board.NoMove)
+		maps[i] = [2]float32{choice.Logit, choice.Advantage}
+	}
+	return winrate
 }

@@ -29,19 +29,25 @@ const (
 )
 
 // samplers are one thread's.
-type samplers map[viewpoint]*nn.Sampler
+type samplers struct {
+	// net judges the positions, unless it is nil.
+	net  *nn.Network
+	made map[viewpoint]*nn.Sampler
+}
 
 type viewpoint struct {
 	shape  *board.Shape
 	toPlay board.Colour
 }
 
-func (s samplers) of(g *game) *nn.Sampler {
-	v := viewpoint{g.shape, g.toPlay()}
-	if s[v] == nil {
-		s[v] = nn.NewSampler(v.shape, v.toPlay)
+func newSamplers(net *nn.Network) samplers { return samplers{net, map[viewpoint]*nn.Sampler{}} }
+
+func (s samplers) of(shape *board.Shape, toPlay board.Colour) *nn.Sampler {
+	v := viewpoint{shape, toPlay}
+	if s.made[v] == nil {
+		s.made[v] = nn.NewSampler(shape, toPlay, s.net)
 	}
-	return s[v]
+	return s.made[v]
 }
 
 // game is an endless run of games on one shape.
@@ -103,7 +109,7 @@ func (g *game) try(own samplers, i int, planes []uint8) sequel {
 
 func (g *game) play(own samplers, i int, planes []uint8) sequel {
 	player := g.toPlay()
-	g.moves = append(g.moves, g.image[own.of(g).Cells()[i]])
+	g.moves = append(g.moves, g.image[own.of(g.shape, g.toPlay()).Cells()[i]])
 	switch g.show(own, planes) {
 	case board.None:
 		return goesOn
@@ -129,7 +135,7 @@ func (g *game) show(own samplers, planes []uint8) board.Colour {
 	for i, move := range g.moves {
 		g.stones[g.image[move]] = mover(i) // each symmetry is its own inverse
 	}
-	return own.of(g).Encode(g.stones, planes)
+	return own.of(g.shape, g.toPlay()).Encode(g.stones, planes)
 }
 
 func (g *game) restart() {

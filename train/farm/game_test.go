@@ -31,7 +31,7 @@ func decided(pos board.Position) board.Colour {
 }
 
 func TestSequelsAgreeWithTheBoard(t *testing.T) {
-	random, own, seen := rand.New(rand.NewPCG(1, 1)), samplers{}, map[sequel]int{}
+	random, own, seen := rand.New(rand.NewPCG(1, 1)), newSamplers(nil), map[sequel]int{}
 	shapes, _, err := parseBoards([]string{"hex 4 1", "hex 5x4 1", "rectangle 4x5 1"})
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +41,7 @@ func TestSequelsAgreeWithTheBoard(t *testing.T) {
 		g.advance(own, 0, 0, 0, planes)
 		for range 1000 {
 			// The position is rebuilt from what the network is shown.
-			pos, me, cells := board.New(shape), g.toPlay(), own.of(g).Cells()
+			pos, me, cells := board.New(shape), g.toPlay(), own.of(shape, g.toPlay()).Cells()
 			var empty []int
 			for i, cell := range cells {
 				switch holds := slices.Index(planes[i*nn.Planes:][:3], 127); holds {

@@ -1,11 +1,12 @@
 //go:build unix
 
 // Command farm keeps the trainer's games: it plays the moves that the trainer
-// chooses, starts new games, and makes the network's inputs. train/farm.py is
-// the other side, and describes how the two talk.
+// chooses, starts new games, makes the network's inputs and, given a network,
+// runs it. train/farm.py is the other side, and describes how the two talk.
 package main
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,14 +30,18 @@ const groups = 2
 // note is what the two sides tell each other of one move.
 type note struct {
 	// The farm writes these.
-	whiteToPlay, sequel float32
+	whiteToPlay, sequel, winrate float32
 	// The trainer writes these: the cell to play, and the mover's win rate before and after.
 	cell, before, after float32
 }
 
+// order asks for a group's moves. A network of so many bytes follows it, if any.
+type order struct{ Group, Tries, NetworkBytes uint32 }
+
 // place is where a move, and the position after it, lie in the shared memory.
 type place struct {
 	planes []uint8
+	maps   [][2]float32
 	note   *note
 }
 
@@ -70,21 +75,34 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 	if err := json.NewEncoder(os.Stdout).Encode(points); err != nil {
 		return err
 	}
-	workers := make([]samplers, max(threads, 1))
-	for i := range workers {
-		workers[i] = samplers{}
-	}
-	for group := []byte{0}; ; {
-		if _, err := os.Stdin.Read(group); errors.Is(err, io.EOF) {
+	workers := hire(threads, nil)
+	for {
+		var next order
+		if err := binary.Read(os.Stdin, binary.NativeEndian, &next); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		advance(tables[group[0]], workers)
-		if _, err := os.Stdout.Write(group); err != nil {
+		if next.NetworkBytes > 0 {
+			net, err := nn.Read(io.LimitReader(os.Stdin, int64(next.NetworkBytes)))
+			if err != nil {
+				return err
+			}
+			workers = hire(threads, net)
+		}
+		advance(tables[next.Group], int(next.Tries), workers)
+		if _, err := os.Stdout.Write([]byte{byte(next.Group)}); err != nil {
 			return err
 		}
 	}
+}
+
+func hire(threads int, net *nn.Network) []samplers {
+	workers := make([]samplers, max(threads, 1))
+	for i := range workers {
+		workers[i] = newSamplers(net)
+	}
+	return workers
 }
 
 // parseBoards reads arguments such as "hex 11 600". It returns each game's shape,
@@ -106,17 +124,17 @@ func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Po
 		for range count {
 			shapes = append(shapes, shape)
 		}
-		points = append(points, [2][]board.Point{nn.NewSampler(shape, board.Black).Points(), nn.NewSampler(shape, board.White).Points()})
+		points = append(points, [2][]board.Point{nn.NewSampler(shape, board.Black, nil).Points(), nn.NewSampler(shape, board.White, nil).Points()})
 	}
 	return shapes, points, nil
 }
 
-// layTables maps the shared file, which holds for each group and try all the planes and then all the notes.
+// layTables maps the shared file, which holds for each group and try all the planes, all the maps and all the notes.
 func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tables [groups][]table, err error) {
-	const noteSize = int(unsafe.Sizeof(note{}))
+	const mapsSize, noteSize = int(unsafe.Sizeof([2]float32{})), int(unsafe.Sizeof(note{}))
 	size := 0
 	for _, shape := range shapes {
-		size += groups * tries * (shape.Cells()*nn.Planes + noteSize)
+		size += groups * tries * (shape.Cells()*(nn.Planes+mapsSize) + noteSize)
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
@@ -140,6 +158,10 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 				t.places[try].planes, memory = memory[:n], memory[n:]
 			}
 			for _, t := range tables[group] {
+				n := t.game.shape.Cells()
+				t.places[try].maps, memory = unsafe.Slice((*[2]float32)(unsafe.Pointer(&memory[0])), n), memory[n*mapsSize:]
+			}
+			for _, t := range tables[group] {
 				t.places[try].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
 			}
 		}
@@ -148,27 +170,33 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 }
 
 // advance moves every game of a group on by one position.
-func advance(tables []table, workers []samplers) {
+func advance(tables []table, tries int, workers []samplers) {
 	var taken atomic.Int64
 	var all sync.WaitGroup
 	for _, own := range workers {
 		all.Go(func() {
 			// The largest boards come last, and are best not left to the end.
 			for i := len(tables) - int(taken.Add(1)); i >= 0; i = len(tables) - int(taken.Add(1)) {
-				tables[i].advance(own)
+				tables[i].advance(own, tries)
 			}
 		})
 	}
 	all.Wait()
 }
 
-func (t *table) advance(own samplers) {
+func (t *table) advance(own samplers, tries int) {
 	g, played := t.game, t.places[0]
-	for _, tried := range t.places[1:] {
-		tried.note.sequel = float32(g.try(own, int(tried.note.cell), tried.planes))
-		tried.note.whiteToPlay = float32(g.toPlay().Opponent() - board.Black)
+	for _, tried := range t.places[1:tries] {
+		result := g.try(own, int(tried.note.cell), tried.planes)
+		tried.note.sequel, tried.note.whiteToPlay = float32(result), float32(g.toPlay().Opponent()-board.Black)
+		if own.net != nil && result == goesOn {
+			tried.note.winrate = own.of(g.shape, g.toPlay().Opponent()).Judge(nil)
+		}
 	}
 	n := played.note
 	n.sequel = float32(g.advance(own, int(n.cell), float64(n.before), float64(n.after), played.planes))
 	n.whiteToPlay = float32(g.toPlay() - board.Black)
+	if own.net != nil {
+		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.maps)
+	}
 }

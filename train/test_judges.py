@@ -1,0 +1,43 @@
+import contextlib
+import tempfile
+import unittest
+from pathlib import Path
+
+import torch
+
+import farm
+import method
+import netfile
+from judges import ByFarm, ByTrainer
+from slate import ON_GPU
+
+
+class JudgesTest(unittest.TestCase):
+    @unittest.skipIf(ON_GPU, "the farm's results are on the CPU")
+    @torch.no_grad()
+    def test_the_farm_and_the_trainer_judge_alike(self):
+        torch.manual_seed(1)
+        net = netfile.loads((farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes())
+        program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
+        judges = []
+        for kind in (ByFarm, ByTrainer):
+            games = farm.Farm(program, {"hex 7": 3, "rectangle 6x7": 3}, tries=3, seed=1, threads=2)
+            judges.append(kind(net, self.enterContext(contextlib.closing(games))))
+            games.start()
+        for step in range(12):
+            tries = 1 if step < farm.GROUPS else 3
+            for judge in judges:
+                judge.fetch(tries)
+            (ours, winrates), (theirs, their_winrates) = (judge.run(tries) for judge in judges)
+            open_games = judges[0].positions.sequels[:tries] == farm.GOES_ON
+            torch.testing.assert_close(winrates[open_games], their_winrates[open_games], atol=0.01, rtol=0)
+            self.assertTrue(ours.legal.equal(theirs.legal))
+            for mine, other in zip(ours[:3], theirs[:3], strict=True):
+                gap = mine - other
+                if gap.dim() == 2:  # only differences between cells count
+                    gap, other = gap[ours.legal] - gap[ours.legal].mean(), other[ours.legal]
+                self.assertLess(gap.std(), 0.3 * other.std())
+            cell, turns = method.draw(ours, improved := method.improve(ours), may_stray=True)
+            cells = method.with_others(ours, improved, cell, 3).mT
+            for judge in judges:
+                judge.farm.play(torch.stack([cells, turns.before.expand(3, -1), turns.after.expand(3, -1)], 2))
