@@ -6,6 +6,7 @@ import (
 	"hexane/internal/knowledge/cellset"
 	"hexane/internal/knowledge/inferior"
 	"hexane/internal/knowledge/precedent"
+	"hexane/internal/nn"
 	"hexane/internal/support/zobrist"
 )
 
@@ -15,8 +16,9 @@ type hexGame struct {
 	shape    *board.Shape
 	analyser *knowledge.Analyser
 	board    *inferior.Board
-	// library is nil in a game that is not searched.
+	// library and guide are nil in a game that is not searched.
 	library *precedent.Library
+	guide   nn.Evaluator
 	toPlay  board.Colour
 	// path has the loaded position and each move since.
 	path   []step
@@ -115,6 +117,7 @@ func (g *hexGame) expand(n *node) {
 		return
 	}
 	outlook := g.analyser.Rank(g.toPlay, g.scores)
+	g.consultGuide(&outlook)
 	g.dropMirrored(v, n)
 	g.moves = g.moves[:0]
 	for cell := range v.Moves.All() {

@@ -6,13 +6,14 @@ import (
 )
 
 // lostOdds are the log odds of winning below which a node looks lost.
-const lostOdds = -0.5
+const lostOdds = 0.5
 
-// A node's first proof numbers are products of the model's guesses, each damped
+// A node's first proof numbers are products of guesses, each damped
 // by one of these powers. Undamped, the search trusts them too long.
 const (
 	workPower  = 0.5
 	oddsPower  = 0.4
+	rankPower  = 0.6
 	focusPower = 0.7
 )
 
@@ -29,6 +30,6 @@ func (g *hexGame) setFirstNumbers(n *node, outlook knowledge.Outlook) {
 	first := surprise(outlook.Wins)
 	for i, m := range g.moves {
 		behind := float64(g.scores[g.moves[0]] - g.scores[m])
-		n.moves[i].cost = toCost(work + float64(oddsPower*(first+behind)))
+		n.moves[i].cost = toCost(work + float64(oddsPower*first) + float64(rankPower*behind))
 	}
 }

@@ -31,6 +31,10 @@ func (g *hexGame) recall(n *node) {
 // is confined to the proof so far. If the other moves lose too, these will
 // probably need no search. A mover who is likely to win may need them, though.
 func (g *hexGame) tighten(n *node) {
+	if g.recall(n); n.solved() {
+		return
+	}
+	n.narrowed = false
 	v := g.analyser.Confine(g.toPlay, &n.proof, &n.mustPlay)
 	if v.Winner == g.toPlay.Opponent() {
 		n.numbers = lost

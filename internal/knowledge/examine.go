@@ -66,10 +66,7 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits, mustPlay *
 		}
 	}
 	if refuted := v.Moves.Empty() && v.MustPlay != empty; other.Steps > 0 && !refuted {
-		found := a.searchers[opponent].Search(b, opponent, other, &v.Moves)
-		v.Threats = append(v.Threats, found.Threats...)
-		v.MustPlay.Intersect(&found.MustPlay)
-		if v.Moves.Intersect(&v.MustPlay); !v.Moves.Empty() && a.fill(&found.Captured, opponent) {
+		if captured := a.findThreats(opponent, other); !v.Moves.Empty() && a.fill(captured, opponent) {
 			return false
 		}
 	}
@@ -81,7 +78,7 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits, mustPlay *
 		return true
 	}
 	if own.Steps > 0 {
-		found := a.searchers[toPlay].Search(b, toPlay, own, nil)
+		found := a.searchers[toPlay].Search(b, toPlay, own, nil, a.lemmas(toPlay, 0)...)
 		if len(found.Threats) == 0 {
 			return !a.fill(&found.Captured, toPlay)
 		}
@@ -90,15 +87,19 @@ func (a *Analyser) examine(toPlay board.Colour, own, other vc.Limits, mustPlay *
 	return true
 }
 
-// EmptyCells returns those of the Board.
-func (a *Analyser) EmptyCells() (empty cellset.Set) {
-	for cell, stone := range a.board.Stones() {
-		if stone == board.None {
-			empty.Add(board.Move(cell))
-		}
-	}
-	return empty
+// findThreats narrows the verdict by the opponent's connections, and returns the
+// cells that they capture.
+func (a *Analyser) findThreats(opponent board.Colour, limits vc.Limits) *cellset.Set {
+	v := &a.verdict
+	found := a.searchers[opponent].Search(a.board, opponent, limits, &v.Moves, a.lemmas(opponent, 0)...)
+	v.Threats = append(v.Threats, found.Threats...)
+	v.MustPlay.Intersect(&found.MustPlay)
+	v.Moves.Intersect(&v.MustPlay)
+	return &found.Captured
 }
+
+// EmptyCells returns those of the Board.
+func (a *Analyser) EmptyCells() cellset.Set { return *a.board.Cells(board.None) }
 
 // fill gives captured cells to a colour, and reports whether there were any.
 func (a *Analyser) fill(cells *cellset.Set, c board.Colour) bool {
@@ -167,6 +168,9 @@ func (a *Analyser) drop(move board.Move, cause Cause, by board.Move) {
 
 // try adds a stone and returns the cells that it kills or captures.
 func (a *Analyser) try(cell board.Move, c board.Colour) []inferior.Change {
+	if a.board.Quiet(cell, c) {
+		return nil
+	}
 	mark := len(a.board.Changes())
 	a.board.Put(cell, c, inferior.Played)
 	a.board.Spread(mark, c)

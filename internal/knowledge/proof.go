@@ -37,10 +37,10 @@ func (a *Analyser) Shrink(proof *cellset.Set, winner board.Colour) {
 
 // concede gives a colour every empty cell outside a proof.
 func (a *Analyser) concede(proof *cellset.Set, c board.Colour) {
-	for cell, stone := range a.board.Stones() {
-		if stone == board.None && !proof.Has(board.Move(cell)) {
-			a.board.Put(board.Move(cell), c, inferior.Played)
-		}
+	outside := a.EmptyCells()
+	outside.Subtract(proof)
+	for cell := range outside.All() {
+		a.board.Put(cell, c, inferior.Played)
 	}
 }
 

@@ -37,10 +37,10 @@ type Outlook struct {
 	Work float32
 }
 
-// The model was fitted to searches of each player's connections within these
-// limits. The opponent's decide which moves need searching, so they get more room.
+// The solver searches each player's connections within these limits. The mover's
+// serve mostly to rank moves, and the opponent's decide which need searching.
 var (
-	MoverLimits    = vc.Limits{Fulls: 2, Semis: 8, Steps: 40_000}
+	MoverLimits    = vc.Limits{Fulls: 1, Semis: 3, Steps: 40_000}
 	OpponentLimits = vc.Limits{Fulls: 4, Semis: 16, Steps: 100_000}
 )
 

@@ -11,14 +11,26 @@ import (
 // then depend on the library too.
 func (a *Analyser) Consult(library *precedent.Library) { a.library = library }
 
+// lemmas returns the library's that hold for a colour, after a serial number.
+func (a *Analyser) lemmas(c board.Colour, after uint32) []vc.Lemma {
+	if a.library == nil {
+		return nil
+	}
+	return a.library.Lemmas(a.board, c, after)
+}
+
 // Recall applies only the library's proofs after a serial number, to a Board that
 // was examined before and has some moves left to search.
 func (a *Analyser) Recall(toPlay board.Colour, moves *cellset.Set, after uint32) *Verdict {
 	v := &a.verdict
 	*v = Verdict{Key: board.NoMove, Moves: *moves, MustPlay: a.EmptyCells(), Threats: v.Threats[:0]}
-	if a.recall(toPlay, after); v.Winner == board.None {
-		v.uniteThreats()
+	if a.recall(toPlay, after); v.Winner != board.None {
+		return v
 	}
+	if opponent := toPlay.Opponent(); !v.Moves.Empty() && len(a.lemmas(opponent, after)) > 0 {
+		a.findThreats(opponent, OpponentLimits)
+	}
+	v.uniteThreats()
 	return v
 }
 

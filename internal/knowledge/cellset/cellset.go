@@ -37,6 +37,13 @@ func (s *Set) Intersect(other *Set) {
 	}
 }
 
+// Subtract takes out the cells of other.
+func (s *Set) Subtract(other *Set) {
+	for i := range s {
+		s[i] &^= other[i]
+	}
+}
+
 // Empty reports whether the set has no cell.
 func (s *Set) Empty() bool { return *s == Set{} }
 
@@ -47,6 +54,14 @@ func (s *Set) Len() int {
 		n += bits.OnesCount64(word)
 	}
 	return n
+}
+
+// Append adds the cells to a list, in order.
+func (s *Set) Append(list []board.Move) []board.Move {
+	for cell := range s.All() {
+		list = append(list, cell)
+	}
+	return list
 }
 
 // All yields the cells in order. The loop may remove the cell it is given.

@@ -5,7 +5,8 @@ import "math/bits"
 // Width is a run of words. A Dense has one word and two such runs, because the
 // compiler makes a copy of generic code for each width, and keeps an array in
 // registers only if it has at most one element. So sets of up to three words,
-// enough for 13x13, never touch memory.
+// enough for 13x13, never touch memory. The second word is under an if, since the
+// compiler does not unroll even a loop of one turn.
 type Width interface {
 	[0]uint64 | [1]uint64 | [4]uint64 | [9]uint64
 }
@@ -26,31 +27,49 @@ type Dense[W, X Width] struct {
 
 // With returns the set with one more member.
 func (s Dense[W, X]) With(i int) Dense[W, X] {
-	bit := uint64(1) << (i & 63)
-	if len(s.second) == 0 || i < 64 {
-		s.first |= bit
-	} else if len(s.rest) == 0 || i < 128 {
-		s.second[i>>6-1] |= bit
-	} else {
-		s.rest[i>>6-2] |= bit
+	if len(s.second) == 0 {
+		s.first |= 1 << (i & 63)
+		return s
+	}
+	// A shift past the word gives 0, which spares a branch that no processor could predict.
+	s.first |= 1 << uint(i)
+	if j := len(s.second) - 1; j == 0 {
+		s.second[j] |= 1 << uint(i-64)
+	}
+	for j := range len(s.rest) {
+		s.rest[j] |= 1 << uint(i-128-64*j)
 	}
 	return s
 }
 
 // Has reports whether i is a member.
 func (s Dense[W, X]) Has(i int) bool {
-	if len(s.rest) > 0 && i >= 128 {
-		s.first = s.rest[i>>6-2]
-	} else if len(s.second) > 0 && i >= 64 {
-		s.first = s.second[i>>6-1]
+	word := s.first >> uint(i)
+	if j := len(s.second) - 1; j == 0 {
+		word |= s.second[j] >> uint(i-64)
 	}
-	return s.first>>(i&63)&1 != 0
+	for j := range len(s.rest) {
+		word |= s.rest[j] >> uint(i-128-64*j)
+	}
+	return word&1 != 0
+}
+
+// OrWord returns the set with a word's bits added to each of its words.
+func (s Dense[W, X]) OrWord(word uint64) Dense[W, X] {
+	s.first |= word
+	if i := len(s.second) - 1; i == 0 {
+		s.second[i] |= word
+	}
+	for i := range len(s.rest) {
+		s.rest[i] |= word
+	}
+	return s
 }
 
 // Or returns the union.
 func (s Dense[W, X]) Or(t Dense[W, X]) Dense[W, X] {
 	s.first |= t.first
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		s.second[i] |= t.second[i]
 	}
 	for i := range len(s.rest) {
@@ -62,7 +81,7 @@ func (s Dense[W, X]) Or(t Dense[W, X]) Dense[W, X] {
 // And returns the intersection.
 func (s Dense[W, X]) And(t Dense[W, X]) Dense[W, X] {
 	s.first &= t.first
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		s.second[i] &= t.second[i]
 	}
 	for i := range len(s.rest) {
@@ -74,7 +93,7 @@ func (s Dense[W, X]) And(t Dense[W, X]) Dense[W, X] {
 // Minus returns the members that are not in t.
 func (s Dense[W, X]) Minus(t Dense[W, X]) Dense[W, X] {
 	s.first &^= t.first
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		s.second[i] &^= t.second[i]
 	}
 	for i := range len(s.rest) {
@@ -85,7 +104,7 @@ func (s Dense[W, X]) Minus(t Dense[W, X]) Dense[W, X] {
 
 // Empty reports whether there is no member.
 func (s Dense[W, X]) Empty() bool {
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		s.first |= s.second[i]
 	}
 	for i := range len(s.rest) {
@@ -97,7 +116,7 @@ func (s Dense[W, X]) Empty() bool {
 // Meets reports whether the sets share a member.
 func (s Dense[W, X]) Meets(t Dense[W, X]) bool {
 	common := s.first & t.first
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		common |= s.second[i] & t.second[i]
 	}
 	for i := range len(s.rest) {
@@ -109,7 +128,7 @@ func (s Dense[W, X]) Meets(t Dense[W, X]) bool {
 // Within reports whether every member is in t.
 func (s Dense[W, X]) Within(t Dense[W, X]) bool {
 	outside := s.first &^ t.first
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		outside |= s.second[i] &^ t.second[i]
 	}
 	for i := range len(s.rest) {
@@ -121,7 +140,7 @@ func (s Dense[W, X]) Within(t Dense[W, X]) bool {
 // Size returns the number of members.
 func (s Dense[W, X]) Size() int {
 	n := bits.OnesCount64(s.first)
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		n += bits.OnesCount64(s.second[i])
 	}
 	for i := range len(s.rest) {
@@ -141,11 +160,10 @@ func (s Dense[W, X]) Pop() (int, Dense[W, X]) {
 }
 
 func (s Dense[W, X]) popLater() (int, Dense[W, X]) {
-	for i := range len(s.second) {
-		if word := s.second[i]; word != 0 {
-			s.second[i] &= word - 1
-			return 64 + bits.TrailingZeros64(word), s
-		}
+	if i := len(s.second) - 1; s.second[i] != 0 {
+		word := s.second[i]
+		s.second[i] &= word - 1
+		return 64 + bits.TrailingZeros64(word), s
 	}
 	for i := 0; ; i++ {
 		if word := s.rest[i]; word != 0 {
@@ -161,7 +179,7 @@ func (s Dense[W, X]) Room() int { return 64 * (1 + len(s.second) + len(s.rest)) 
 // Below returns the set of all numbers below n.
 func (s Dense[W, X]) Below(n int) Dense[W, X] {
 	s.first = 1<<n - 1
-	for i := range len(s.second) {
+	if i := len(s.second) - 1; i == 0 {
 		s.second[i] = 1<<max(n-64, 0) - 1
 	}
 	for i := range len(s.rest) {

@@ -29,10 +29,14 @@ type Change struct {
 type Board struct {
 	patterns *[Rings]pattern
 	// around has a spare cell in place of NoMove, which spares loops a test.
-	around  [][6]board.Move
-	bare    []Ring
-	rings   []Ring
-	stones  []board.Colour
+	around [][6]board.Move
+	bare   []Ring
+	rings  []Ring
+	stones []board.Colour
+	// cells has those of each colour, and the empty ones.
+	cells [3]cellset.Set
+	// inward has, by cell, a bit for each direction that stays on the board.
+	inward  []uint8
 	trail   []Change
 	scratch []board.Move
 
@@ -52,7 +56,7 @@ func NewBoard(shape *board.Shape) *Board {
 	b := &Board{
 		patterns: patterns(), around: make([][6]board.Move, n),
 		bare: make([]Ring, n+1), rings: make([]Ring, n+1), stones: make([]board.Colour, n+1),
-		trail: make([]Change, 0, n), graphs: newGraphs(), vertex: make([]int16, n),
+		inward: make([]uint8, n), trail: make([]Change, 0, n), graphs: newGraphs(), vertex: make([]int16, n),
 	}
 	for _, border := range shape.Rules().Borders {
 		b.sides[border.Owner] = append(b.sides[border.Owner], border.Cells)
@@ -60,8 +64,10 @@ func NewBoard(shape *board.Shape) *Board {
 	columns, rows := shape.Grid()
 	for cell := range board.Move(n) {
 		b.around[cell] = shape.Neighbours(cell)
+		b.cells[board.None].Add(cell)
 		for d, p := range shape.Point(cell).Neighbours() {
 			if b.around[cell][d].IsCell() {
+				b.inward[cell] |= 1 << d
 				continue
 			}
 			side := board.Black
@@ -79,7 +85,9 @@ func NewBoard(shape *board.Shape) *Board {
 // Load sets the stones, by cell, and forgets all changes. It fills nothing.
 func (b *Board) Load(stones []board.Colour) {
 	copy(b.rings, b.bare)
+	b.cells = [3]cellset.Set{}
 	for cell, c := range stones {
+		b.cells[c].Add(board.Move(cell))
 		if b.stones[cell] = c; c != board.None {
 			b.flip(board.Move(cell), c)
 		}
@@ -89,6 +97,41 @@ func (b *Board) Load(stones []board.Colour) {
 
 // Stones returns the stones by cell. The slice follows the board.
 func (b *Board) Stones() []board.Colour { return b.stones[:len(b.around)] }
+
+// Cells returns those that hold a colour, or for None the empty ones. The set
+// follows the board.
+func (b *Board) Cells(c board.Colour) *cellset.Set { return &b.cells[c] }
+
+// Imagine returns the ring that a cell would have if a colour had just some stones,
+// within a zone that is otherwise empty, and its opponent had every other cell.
+func (b *Board) Imagine(cell board.Move, c board.Colour, stones, zone *cellset.Set) Ring {
+	var own, inside Ring
+	for d, near := range &b.around[cell] {
+		own |= Ring(stones[near>>6]>>(near&63)&1) << (2 * d)
+		inside |= Ring(zone[near>>6]>>(near&63)&1) << (2 * d)
+	}
+	bare := b.bare[cell]
+	return bare | own*Ring(c) | (0x555&^(inside|bare|bare>>1))*Ring(c.Opponent())
+}
+
+// Killers returns a bit for each direction in which a colour's stone, in place of
+// whatever is there, would kill a cell with such a ring.
+func (b *Board) Killers(r Ring, c board.Colour) uint8 { return b.patterns[r%Rings].changers[c] }
+
+// Inward returns a bit for each direction in which a cell has a neighbour.
+func (b *Board) Inward(cell board.Move) uint8 { return b.inward[cell] }
+
+// Quiet reports whether a stone would surely kill and capture nothing.
+func (b *Board) Quiet(cell board.Move, c board.Colour) bool {
+	var effects uint8
+	for d, near := range &b.around[cell] {
+		p := &b.patterns[(b.rings[near]^Ring(c)<<(2*opposite[d]))%Rings]
+		if effect := uint8(p.dead) | p.killers[c]; b.stones[near] == board.None {
+			effects |= effect
+		}
+	}
+	return effects == 0
+}
 
 // Ring returns the colours around a cell.
 func (b *Board) Ring(cell board.Move) Ring { return b.rings[cell] }
@@ -113,6 +156,8 @@ func (b *Board) flip(cell board.Move, c board.Colour) {
 // Put adds a stone and fills nothing.
 func (b *Board) Put(cell board.Move, c board.Colour, why Reason) {
 	b.stones[cell] = c
+	b.cells[board.None].Remove(cell)
+	b.cells[c].Add(cell)
 	b.flip(cell, c)
 	b.trail = append(b.trail, Change{cell, c, why})
 }
@@ -128,6 +173,8 @@ func (b *Board) Play(cell board.Move, c board.Colour) {
 func (b *Board) Undo(keep int) {
 	for _, change := range b.trail[keep:] {
 		b.stones[change.Cell] = board.None
+		b.cells[change.Colour].Remove(change.Cell)
+		b.cells[board.None].Add(change.Cell)
 		b.flip(change.Cell, change.Colour)
 	}
 	b.trail = b.trail[:keep]
@@ -190,6 +237,9 @@ func (b *Board) partner(cell board.Move, c board.Colour) board.Move {
 // Captures returns the cells that a stone would capture at once, perhaps with
 // repeats. The next call overwrites them.
 func (b *Board) Captures(cell board.Move, c board.Colour) []board.Move {
+	if b.Quiet(cell, c) {
+		return nil
+	}
 	b.scratch = b.scratch[:0]
 	b.flip(cell, c)
 	for _, near := range &b.around[cell] {

@@ -14,11 +14,9 @@ type Kill struct{ Killer, Victim board.Move }
 // the other one captures nothing.
 func (b *Board) Settle(only board.Colour) {
 	for {
-		b.empties = b.empties[:0]
-		for cell, stone := range b.Stones() {
-			if b.vertex[cell] = int16(len(b.empties)); stone == board.None {
-				b.empties = append(b.empties, board.Move(cell))
-			}
+		b.empties = b.cells[board.None].Append(b.empties[:0])
+		for v, cell := range b.empties {
+			b.vertex[cell] = int16(v)
 		}
 		b.kills[board.Black], b.kills[board.White] = b.kills[board.Black][:0], b.kills[board.White][:0]
 		b.winner = board.None
@@ -132,9 +130,9 @@ func (g *graph[W, X]) build(b *Board, c board.Colour) bool {
 			}
 		}
 	}
-	for cell, stone := range b.Stones() {
-		if stone == c && !seen.Has(board.Move(cell)) {
-			liberties := g.liberties(b, board.Move(cell), &seen)
+	for cell := range b.cells[c].All() {
+		if !seen.Has(cell) {
+			liberties := g.liberties(b, cell, &seen)
 			addToEach(g.near, liberties, liberties)
 		}
 	}

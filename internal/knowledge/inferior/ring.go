@@ -36,6 +36,12 @@ func (r Ring) With(direction int, c board.Colour) Ring {
 	return r&^(3<<(2*direction)) | Ring(c)<<(2*direction)
 }
 
+// WithAll returns the ring with a colour wherever another ring has it.
+func (r Ring) WithAll(other Ring, c board.Colour) Ring {
+	places := other >> (c - board.Black) & 0x555
+	return r&^(3*places) | Ring(c)*places
+}
+
 // commoner is the colour to give a dead cell: longer runs kill more cells.
 func (r Ring) commoner() board.Colour {
 	if bits.OnesCount16(uint16(r&0xaaa)) > bits.OnesCount16(uint16(r&0x555)) {
@@ -51,6 +57,8 @@ type pattern struct {
 	// killers has, for each colour, a bit for each direction in which a stone
 	// of that colour would kill the cell.
 	killers [3]uint8
+	// changers is like killers, but the stone may also replace one.
+	changers [3]uint8
 }
 
 var patterns = sync.OnceValue(derivePatterns)
@@ -84,6 +92,15 @@ func derivePatterns() *[Rings]pattern {
 			continue
 		}
 		p.dead = r.commoner()
+	}
+	for r := range Ring(Rings) {
+		for d := range 6 {
+			for c := board.Black; c <= board.White; c++ {
+				if table[r.With(d, c)].dead != board.None {
+					table[r].changers[c] |= 1 << d
+				}
+			}
+		}
 	}
 	return &table
 }

@@ -12,7 +12,7 @@ type Exchange struct {
 	// serial counts the proofs so far.
 	serial atomic.Uint32
 	// latest is by serial number. A library that falls further behind misses some.
-	latest [64]proof
+	latest [128]proof
 }
 
 func (e *Exchange) publish(p *proof) {

@@ -24,52 +24,28 @@ type mender struct {
 	taken, free []board.Move
 	// stones and zone are the proof as mended so far.
 	stones, zone cellset.Set
+	// ends are never dead, however little they do for other stones.
+	ends [2]vc.End
 }
 
 func (m *mender) load(b *inferior.Board, winner board.Colour) {
-	m.board, m.winner, m.own, m.other = b, winner, cellset.Set{}, cellset.Set{}
-	m.taken, m.free = m.taken[:0], m.free[:0]
-	for cell, stone := range b.Stones() {
-		switch cell := board.Move(cell); stone {
-		case winner:
-			m.own.Add(cell)
-		case board.None:
-			m.free = append(m.free, cell)
-		default:
-			m.other.Add(cell)
-			m.taken = append(m.taken, cell)
-		}
-	}
+	m.board, m.winner, m.own, m.other = b, winner, *b.Cells(winner), *b.Cells(winner.Opponent())
+	m.taken, m.free = m.other.Append(m.taken[:0]), b.Cells(board.None).Append(m.free[:0])
 }
 
 // ring returns the colours around a cell when the winner has only the proof's
 // stones, and the loser has everything outside its zone.
 func (m *mender) ring(cell board.Move) inferior.Ring {
-	ring := m.board.Ring(cell) // for the sides
-	for d, near := range m.shape.Neighbours(cell) {
-		switch {
-		case !near.IsCell():
-		case m.stones.Has(near):
-			ring = ring.With(d, m.winner)
-		case m.zone.Has(near):
-			ring = ring.With(d, board.None)
-		default:
-			ring = ring.With(d, m.winner.Opponent())
-		}
-	}
-	return ring
+	return m.board.Imagine(cell, m.winner, &m.stones, &m.zone)
 }
 
 // firm returns the cells of a proof's zone that no single stone of the winner kills.
 func (m *mender) firm(b *inferior.Board, p *proof) cellset.Set {
-	m.board, m.winner, m.stones, m.zone = b, p.winner, p.stones, p.zone
+	m.board, m.winner, m.stones, m.zone, m.ends = b, p.winner, p.stones, p.zone, p.ends
 	firm := p.zone
 	for cell := range p.zone.All() {
-		ring := m.ring(cell)
-		for d, near := range m.shape.Neighbours(cell) {
-			if near.IsCell() && b.Dead(ring.With(d, m.winner)) {
-				firm.Remove(cell)
-			}
+		if !m.isEnd(cell) && b.Killers(m.ring(cell), m.winner)&b.Inward(cell) != 0 {
+			firm.Remove(cell)
 		}
 	}
 	return firm
@@ -77,7 +53,8 @@ func (m *mender) firm(b *inferior.Board, p *proof) cellset.Set {
 
 // mend returns the proof as a connection, unless it takes more than one move to
 // mend it.
-func (m *mender) mend(stones, zone []uint64) (vc.Connection, bool) {
+func (m *mender) mend(stones, zone []uint64, ends [2]vc.End) (vc.Connection, bool) {
+	m.ends = ends
 	copy(m.stones[:], stones)
 	copy(m.zone[:], zone)
 	key := board.NoMove
@@ -117,6 +94,10 @@ func (m *mender) mend(stones, zone []uint64) (vc.Connection, bool) {
 	return c, true
 }
 
+func (m *mender) isEnd(cell board.Move) bool {
+	return vc.End(cell) == m.ends[0] || vc.End(cell) == m.ends[1]
+}
+
 func (m *mender) need(cell board.Move) { m.stones.Add(cell); m.zone.Add(cell) }
 func (m *mender) drop(cell board.Move) { m.stones.Remove(cell); m.zone.Remove(cell) }
 
@@ -124,17 +105,14 @@ func (m *mender) drop(cell board.Move) { m.stones.Remove(cell); m.zone.Remove(ce
 // of the winner on killer, an empty neighbour. That lies outside the zone, unless
 // anywhere is set. The winner's stones that it relies on join the proof.
 func (m *mender) kill(cell board.Move, anywhere bool) (killer board.Move, dies bool) {
+	if m.isEnd(cell) {
+		return board.NoMove, false
+	}
 	around, stones, ring := m.shape.Neighbours(cell), m.board.Stones(), m.ring(cell)
 	if m.board.Dead(ring) {
 		return board.NoMove, true
 	}
-	withAll := ring
-	for d, near := range around {
-		if near.IsCell() && stones[near] == m.winner {
-			withAll = withAll.With(d, m.winner)
-		}
-	}
-	if m.board.Dead(withAll) {
+	if m.board.Dead(ring.WithAll(m.board.Ring(cell), m.winner)) {
 		for _, near := range around {
 			if near.IsCell() && stones[near] == m.winner {
 				m.need(near)
@@ -142,8 +120,8 @@ func (m *mender) kill(cell board.Move, anywhere bool) (killer board.Move, dies b
 		}
 		return board.NoMove, true
 	}
-	for d, near := range around {
-		if near.IsCell() && stones[near] == board.None && (anywhere || !m.zone.Has(near)) && m.board.Dead(ring.With(d, m.winner)) {
+	for ways := m.board.Killers(ring, m.winner); ways != 0; ways &= ways - 1 {
+		if near := around[bits.TrailingZeros8(ways)]; near.IsCell() && stones[near] == board.None && (anywhere || !m.zone.Has(near)) {
 			return near, true
 		}
 	}

@@ -23,6 +23,18 @@ func load(b *inferior.Board, pos board.Position) *inferior.Board {
 	return b
 }
 
+// disturb changes some cells around a random one.
+func disturb(random *rand.Rand, pos board.Position) board.Position {
+	centre := board.Move(random.IntN(pos.Shape().Cells()))
+	for _, cell := range pos.Shape().Neighbours(centre) {
+		if cell.IsCell() && random.IntN(2) == 0 {
+			_ = pos.Set(cell, board.Colour(random.IntN(3)))
+		}
+	}
+	_ = pos.Set(centre, board.Colour(random.IntN(3)))
+	return pos
+}
+
 // Brute force makes each proof, and checks it wherever it is said to hold.
 func TestMatchesAgreeWithBruteForce(t *testing.T) {
 	const changesPerProof = 40
@@ -55,13 +67,7 @@ func TestMatchesAgreeWithBruteForce(t *testing.T) {
 			t.Fatalf("%v's proof must match its own position, unless it has been tried\n%v", winner, pos)
 		}
 		for range changesPerProof {
-			changed, centre := pos, board.Move(random.IntN(shape.Cells()))
-			for _, cell := range shape.Neighbours(centre) {
-				if cell.IsCell() && random.IntN(2) == 0 {
-					_ = changed.Set(cell, board.Colour(random.IntN(3)))
-				}
-			}
-			_ = changed.Set(centre, board.Colour(random.IntN(3)))
+			changed := disturb(random, pos)
 			for _, c := range reader.Match(load(b, changed), winner, 0) {
 				cramped := brute.Concede(changed, winner.Opponent(), c.Carrier.Has)
 				if c.Key.IsCell() && cramped.Play(winner, c.Key) != nil {

@@ -5,6 +5,7 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge/cellset"
+	"hexane/internal/knowledge/vc"
 )
 
 // rackSize is the number of proofs that are held against a position at once, one to a bit.
@@ -15,6 +16,7 @@ type places [rackSize / 64]uint64
 // rack holds some proofs, indexed by cell.
 type rack struct {
 	serials []uint32
+	ends    [rackSize][2]vc.End
 	// stones and zones have a set for each proof, in the words that the shape needs.
 	stones, zones []uint64
 	// blocked has, by cell, the proofs that a stone of the loser there ruins, and
@@ -24,7 +26,7 @@ type rack struct {
 
 // rackBytes is the memory that a rack takes, or a little more.
 func rackBytes(shape *board.Shape) int64 {
-	return int64(rackSize*(4+2*8*cellset.Words(shape))+2*shape.Cells()*rackSize/8) * 5 / 4
+	return int64(rackSize*(8+2*8*cellset.Words(shape))+2*shape.Cells()*rackSize/8) * 5 / 4
 }
 
 func newRack(shape *board.Shape) *rack {
@@ -43,7 +45,7 @@ func (r *rack) empty() {
 
 func (r *rack) add(p *proof, serial uint32) {
 	i, words := len(r.serials), len(r.zones)/rackSize
-	r.serials = append(r.serials, serial)
+	r.serials, r.ends[i] = append(r.serials, serial), p.ends
 	copy(r.stones[i*words:], p.stones[:words])
 	copy(r.zones[i*words:], p.zone[:words])
 	for cell := range p.firm.All() {
@@ -89,7 +91,7 @@ func (s *shelf) add(p *proof, serial uint32, shape *board.Shape, room int) {
 }
 
 // scan visits the proofs after a serial number that might fit, the latest first.
-func (s shelf) scan(taken, free []board.Move, after uint32, visit func(stones, zone []uint64)) {
+func (s shelf) scan(taken, free []board.Move, after uint32, visit func(stones, zone []uint64, ends [2]vc.End)) {
 	for i := len(s) - 1; i >= 0; i-- {
 		r := s[i]
 		if r.serials[len(r.serials)-1] <= after {
@@ -101,7 +103,7 @@ func (s shelf) scan(taken, free []board.Move, after uint32, visit func(stones, z
 				bit := bits.Len64(fit) - 1
 				fit &^= 1 << bit
 				if at := 64*w + bit; r.serials[at] > after {
-					visit(r.stones[at*words:][:words], r.zones[at*words:][:words])
+					visit(r.stones[at*words:][:words], r.zones[at*words:][:words], r.ends[at])
 				}
 			}
 		}

@@ -19,15 +19,9 @@ func newTrimmer(shape *board.Shape) trimmer {
 	return trimmer{shape: shape, from: make([]board.Move, shape.Cells())}
 }
 
-// needed counts key, unless it is NoMove, among the winner's stones. The next
-// call overwrites the result.
-func (t *trimmer) needed(stones []board.Colour, winner board.Colour, key board.Move, proof *cellset.Set) *cellset.Set {
-	t.own, t.kept = cellset.Set{}, cellset.Set{}
-	for cell, stone := range stones {
-		if stone == winner || board.Move(cell) == key {
-			t.own.Add(board.Move(cell))
-		}
-	}
+// needed returns those among the winner's own. The next call overwrites the result.
+func (t *trimmer) needed(own *cellset.Set, winner board.Colour, proof *cellset.Set) *cellset.Set {
+	t.own, t.kept = *own, cellset.Set{}
 	var sides uint8
 	for i, border := range t.shape.Rules().Borders {
 		if border.Owner == winner {

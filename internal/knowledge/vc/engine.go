@@ -29,8 +29,9 @@ type engine[W, X cellset.Width] struct {
 	// open is the cells of the focus that lie in every threat so far.
 	open set[W, X]
 	// firstOnly means that one threat will do.
-	firstOnly bool
-	threats   []threat[W, X]
+	firstOnly  bool
+	threats    []threat[W, X]
+	semiLemmas []semiLemma[W, X]
 
 	wires []wire[W, X]
 }
@@ -64,9 +65,10 @@ type threat[W, X cellset.Width] struct {
 
 const noKey = -1
 
-func (e *engine[W, X]) run(pos Position, limits Limits, focus *cellset.Set, result *Result) {
+func (e *engine[W, X]) run(pos Position, lemmas []Lemma, limits Limits, focus *cellset.Set, result *Result) {
 	e.reset(limits, focus)
 	e.seed(pos)
+	e.assume(lemmas)
 	for e.steps > 0 && len(e.andQueue) > 0 {
 		for i := 0; i < len(e.andQueue) && e.steps > 0; i++ {
 			e.andFulls(e.andQueue[i])
@@ -80,6 +82,7 @@ func (e *engine[W, X]) run(pos Position, limits Limits, focus *cellset.Set, resu
 		}
 		e.orQueue = e.orQueue[:0]
 	}
+	e.completeLemmas()
 	e.report(result)
 }
 

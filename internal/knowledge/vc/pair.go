@@ -118,8 +118,8 @@ func (e *engine[W, X]) addSemi(anchor, node int, c set[W, X]) {
 	p := e.table[anchor*e.nodes+node]
 	if p == nil {
 		p = e.newPair(anchor, node)
-	} else if p.fulls.covers(c) || p.semis.covers(c) {
-		return
+	} else if p.fulls.n > 0 && p.fulls.common.Within(c) || p.semis.covers(c) {
+		return // a full built on it would need every cell that those so far all need
 	}
 	if queued := p.semis.fresh != 0; p.semis.add(c, e.limits.Semis) && !queued {
 		e.orQueue = append(e.orQueue, p)

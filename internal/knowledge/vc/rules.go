@@ -173,7 +173,12 @@ func (e *engine[W, X]) useOr(p *pair[W, X]) {
 	if p.fulls.n == 0 && !e.orAvoiding(p, free, none) {
 		return
 	}
-	for rest := p.fulls.common; !rest.Empty(); rest = rest.And(p.fulls.common) {
+	// Only a fresh semi can avoid a cell that could not be avoided before.
+	stale := p.fulls.common
+	for fresh := p.semis.fresh; fresh != 0; fresh &= fresh - 1 {
+		stale = stale.And(p.semis.carriers[bits.TrailingZeros32(fresh)])
+	}
+	for rest := p.fulls.common.Minus(stale); !rest.Empty(); rest = rest.And(p.fulls.common) {
 		var v int
 		v, rest = rest.Pop()
 		e.orAvoiding(p, free, none.With(v))
@@ -186,9 +191,11 @@ func (e *engine[W, X]) orAvoiding(p *pair[W, X], free, avoid set[W, X]) bool {
 	var usable uint32
 	common := avoid.Below(e.cells)
 	for i, c := range p.semis.all() {
-		if !c.Meets(avoid) {
-			usable, common = usable|1<<i, common.And(c)
+		var skip uint64 // as a number, since no processor could predict the branch
+		if c.Meets(avoid) {
+			skip = 1
 		}
+		usable, common = usable|uint32(skip^1)<<(i&31), common.And(c.OrWord(-skip))
 	}
 	if usable&p.semis.fresh == 0 || !common.Within(free) || !common.Empty() && free.Meets(avoid) {
 		return false

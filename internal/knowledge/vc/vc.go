@@ -69,7 +69,7 @@ type Searcher struct {
 
 // anyEngine hides the width of an engine's sets.
 type anyEngine interface {
-	run(pos Position, limits Limits, focus *cellset.Set, result *Result)
+	run(pos Position, lemmas []Lemma, limits Limits, focus *cellset.Set, result *Result)
 	smallest(anchor, node int) (carrier cellset.Set, found bool)
 	traits(n *network, traits []Traits) float32
 }
@@ -90,8 +90,8 @@ func New(shape *board.Shape) *Searcher {
 
 // Search finds a colour's connections. It looks only for threats that take
 // cells of focus out of the must-play region, and stops when none is left. A
-// nil focus stops at the first threat. The next call overwrites the result.
-func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *cellset.Set) *Result {
+// nil focus stops at the first threat. It builds on the lemmas. The next call overwrites the result.
+func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *cellset.Set, lemmas ...Lemma) *Result {
 	r := &s.result
 	*r, s.last = Result{Threats: r.Threats[:0]}, nil
 	if r.Joined = s.number(pos.Stones(), c); r.Joined {
@@ -99,7 +99,7 @@ func (s *Searcher) Search(pos Position, c board.Colour, limits Limits, focus *ce
 		return r
 	}
 	s.last = s.engines[cellset.WidthFor(len(s.empties))]
-	s.last.run(pos, limits, focus, r)
+	s.last.run(pos, lemmas, limits, focus, r)
 	return r
 }
 
