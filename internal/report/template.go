@@ -11,7 +11,7 @@ import (
 	"hexane/internal/terminal"
 )
 
-// Template is the study of one edge template.
+// Template is the study of one template.
 type Template struct {
 	Subject Subject
 	template.Template
@@ -21,27 +21,40 @@ type Template struct {
 // JSON returns the object to encode.
 func (t Template) JSON() any {
 	shape := t.Position.Shape()
+	name := func(cell board.Move) *string {
+		if !cell.IsCell() {
+			return nil
+		}
+		return new(shape.Name(cell))
+	}
 	out := struct {
 		subjectJSON
-		Stone    string   `json:"stone"`
-		Side     string   `json:"side"`
-		Cells    []string `json:"cells"`
-		Connects *bool    `json:"connects"`
-		Carrier  []string `json:"carrier"`
-		Weak     []string `json:"weak"`
-		Cut      *string  `json:"cut"`
-		Complete bool     `json:"complete"`
-		Nodes    int64    `json:"nodes"`
+		Stone    string             `json:"stone"`
+		Side     *string            `json:"side"`
+		To       *string            `json:"to"`
+		Cells    []string           `json:"cells"`
+		Connects *bool              `json:"connects"`
+		Carrier  []string           `json:"carrier"`
+		Weak     []string           `json:"weak"`
+		Cuts     map[string]*string `json:"cuts"`
+		Cut      *string            `json:"cut"`
+		Complete bool               `json:"complete"`
+		Nodes    int64              `json:"nodes"`
 	}{
-		subjectJSON: t.Subject.json(shape), Stone: shape.Name(t.Stone), Side: t.Side.String(),
+		subjectJSON: t.Subject.json(shape), Stone: shape.Name(t.Stone), Cut: name(t.Cut), Cuts: map[string]*string{},
 		Cells: shape.Names(t.Cells), Carrier: shape.Names(t.Carrier), Weak: shape.Names(t.Weak),
 		Complete: t.Complete, Nodes: t.Nodes,
 	}
 	if t.Known {
 		out.Connects = &t.Connects
 	}
-	if t.Cut.IsCell() {
-		out.Cut = new(shape.Name(t.Cut))
+	if t.Side == template.NoSide {
+		out.To = name(t.To)
+	} else {
+		out.Side = new(t.Side.String())
+	}
+	for i, weak := range t.Weak {
+		out.Cuts[shape.Name(weak)] = name(t.Cuts[i])
 	}
 	return out
 }
@@ -53,7 +66,25 @@ func (t Template) summary() string {
 	} else if t.Connects {
 		verb = "reaches"
 	}
-	return fmt.Sprintf("%s's %s %s the %s", capital(t.Owner()), t.Position.Shape().Name(t.Stone), verb, t.Side)
+	shape := t.Position.Shape()
+	claim := fmt.Sprintf("%s's %s %s ", capital(t.Owner()), shape.Name(t.Stone), verb)
+	if t.Side == template.NoSide {
+		return claim + shape.Name(t.To)
+	}
+	return claim + "the " + t.Side.String()
+}
+
+// cuts says how a stone on each weak cell is followed up.
+func (t Template) cuts() string {
+	shape, lines := t.Position.Shape(), ""
+	for i, weak := range t.Weak {
+		if t.Cuts[i].IsCell() {
+			lines += fmt.Sprintf("  with a stone on %s, %s cuts\n", shape.Name(weak), shape.Name(t.Cuts[i]))
+		} else {
+			lines += fmt.Sprintf("  a stone on %s cuts by itself\n", shape.Name(weak))
+		}
+	}
+	return lines
 }
 
 // role is what a cell is to a template, and how that is shown.
@@ -89,6 +120,7 @@ func (t Template) Text(screen terminal.Screen) string {
 		}
 		key += fmt.Sprintf("%s (%s): %s\n", r.name, r.symbol, list)
 	}
+	key += t.cuts()
 	switch {
 	case !t.Known:
 		key += "It was stopped before a proof.\n"
@@ -104,6 +136,9 @@ func (t Template) Text(screen terminal.Screen) string {
 // SVG returns the diagram.
 func (t Template) SVG() string {
 	marks := map[board.Move]svg.Mark{t.Stone: {Ring: bestColour}}
+	if t.Side == template.NoSide {
+		marks[t.To] = marks[t.Stone]
+	}
 	for i, r := range t.roles() {
 		for _, cell := range r.cells {
 			if marks[cell] = (svg.Mark{Fill: r.fill}); i > 0 {

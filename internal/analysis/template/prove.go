@@ -76,6 +76,9 @@ func (p *prover) solve(solver *dfpn.Solver, game board.Position, cells []board.M
 	o.known, o.connects = r.Winner != board.None, r.Winner == game.ToPlay().Opponent()
 	p.nodes, p.stopped = p.nodes+r.Nodes, !o.known
 	for _, cell := range cells {
+		if !image(cell).IsCell() {
+			continue
+		}
 		if o.connects && r.Proof.Has(image(cell)) {
 			o.carrier = append(o.carrier, cell)
 		} else if !o.connects && image(cell) == r.Move {
@@ -86,11 +89,14 @@ func (p *prover) solve(solver *dfpn.Solver, game board.Position, cells []board.M
 }
 
 // judge is the rule of the template as a game: its owner wins by joining the
-// stone to the side, and loses once that cannot be done.
+// stone to the side or the other stone, and loses once that cannot be done.
 func (t Template) judge(pos board.Position) board.Colour {
 	shape, owner := pos.Shape(), t.Owner()
 	reaches := func(allowed func(board.Move) bool) bool {
 		reached := flood(shape, []board.Move{t.Stone}, allowed)
+		if t.Side == NoSide {
+			return reached.Has(t.To)
+		}
 		return slices.ContainsFunc(shape.Rules().Borders[t.Side].Cells, reached.Has)
 	}
 	switch {

@@ -37,7 +37,9 @@ func empty(t *testing.T, game, size string) board.Position {
 }
 
 // holds plays out every way of sharing some cells, the opponent moving first.
-func holds(t Template, cells []board.Move) bool {
+func holds(t Template, cells []board.Move) bool { return connects(t, cells, t.Owner().Opponent()) }
+
+func connects(t Template, cells []board.Move, first board.Colour) bool {
 	known := map[uint64]bool{}
 	var ownerWins func(pos board.Position) bool
 	ownerWins = func(pos board.Position) bool {
@@ -58,8 +60,65 @@ func holds(t Template, cells []board.Move) bool {
 		return wins
 	}
 	pos := t.Position
-	pos.SetToPlay(t.Owner().Opponent())
+	pos.SetToPlay(first)
 	return ownerWins(pos)
+}
+
+func without(cells []board.Move, gone ...board.Move) []board.Move {
+	return slices.DeleteFunc(slices.Clone(cells), func(m board.Move) bool { return slices.Contains(gone, m) })
+}
+
+// checkStudy holds a result to trying everything, and reports whether the stone connects.
+func checkStudy(t *testing.T, template Template, got Result) bool {
+	t.Helper()
+	cells := template.Cells
+	needed := func(cells []board.Move) []board.Move {
+		return slices.DeleteFunc(slices.Clone(cells), func(cell board.Move) bool { return holds(template, without(cells, cell)) })
+	}
+	right := got.Complete && got.Known && got.Connects == holds(template, cells)
+	if got.Connects {
+		right = right && slices.Equal(got.Weak, needed(cells)) && holds(template, got.Carrier) && slices.Equal(got.Carrier, needed(got.Carrier))
+	} else {
+		right = right && !connects(template, without(cells, got.Cut), template.Owner())
+	}
+	for i, weak := range got.Weak {
+		right = right && !connects(template, without(cells, weak, got.Cuts[i]), template.Owner())
+	}
+	if !right {
+		t.Fatalf("%d to side %d or stone %d through %v\n%v\ngot %+v", template.Stone, int(template.Side), template.To, cells, template.Position, got)
+	}
+	return got.Connects
+}
+
+func TestTwoStonesAgreeWithTryingEverything(t *testing.T) {
+	random, fought, unfit := rand.New(rand.NewPCG(2, 2)), 0, 0
+	boards := [][2]string{{"hex", "4"}, {"hex", "5"}, {"hex", "6x3"}, {"hex", "2x26"}, {"rectangle", "4x5"}}
+	for round := range 600 {
+		pos := empty(t, boards[round%len(boards)][0], boards[round%len(boards)][1])
+		var order []board.Move
+		for _, cell := range random.Perm(pos.Shape().Cells()) {
+			order = append(order, board.Move(cell))
+		}
+		owner := board.Black + board.Colour(random.IntN(2))
+		_ = pos.Set(order[0], owner)
+		for _, cell := range order[9:] {
+			_ = pos.Set(cell, [...]board.Colour{owner, owner, owner.Opponent(), board.None}[random.IntN(4)])
+		}
+		template, err := Between(pos, order[0], order[1], order[2:9])
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := template.Study(t.Context(), options, 0)
+		if _, fits := newHost(template).embed(template.Cells); !fits {
+			unfit++
+		}
+		if checkStudy(t, template, got) && len(got.Carrier) > 0 {
+			fought++
+		}
+	}
+	if fought < 50 || unfit < 10 || unfit > 300 {
+		t.Errorf("%d connected by way of empty cells, and %d did not fit a Hex game", fought, unfit)
+	}
 }
 
 func TestStudyAgreesWithTryingEverything(t *testing.T) {
@@ -84,22 +143,12 @@ func TestStudyAgreesWithTryingEverything(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, cells := template.Study(t.Context(), options, 0), template.Cells
-		if _, fits := newHost(template).embed(cells); !fits {
+		got := template.Study(t.Context(), options, 0)
+		if _, fits := newHost(template).embed(template.Cells); !fits {
 			unfit++
 		}
-		needed := func(cells []board.Move) []board.Move {
-			return slices.DeleteFunc(slices.Clone(cells), func(cell board.Move) bool {
-				return holds(template, slices.DeleteFunc(slices.Clone(cells), func(m board.Move) bool { return m == cell }))
-			})
-		}
-		right := got.Complete && got.Known && got.Connects == holds(template, cells)
-		if got.Connects {
+		if checkStudy(t, template, got) {
 			connected++
-			right = right && slices.Equal(got.Weak, needed(cells)) && holds(template, got.Carrier) && slices.Equal(got.Carrier, needed(got.Carrier))
-		}
-		if !right {
-			t.Fatalf("%s to the %s through %v\n%v\ngot %+v", shape.Name(stone), side, cells, template.Position, got)
 		}
 	}
 	if connected < 150 || connected > 500 || unfit < 30 || unfit > 400 {
