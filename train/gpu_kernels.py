@@ -10,9 +10,10 @@ from slate import Slate
 
 TAPS, STEP, FULL, CLIP = map(tl.constexpr, (model.TAPS, model.STEP, model.FULL, model.CLIP))
 
-CONVOLVE = {"ROWS": 128, "num_warps": 4, "num_stages": 3}
-CORRELATE = {"ROWS": 64, "GROUP": 4, "num_warps": 4, "num_stages": 3}
-CORRELATE_PROGRAMS = 264
+# The fastest on an H100, at 64 channels.
+CONVOLVE = {"ROWS": 64, "num_warps": 4, "num_stages": 3}
+CORRELATE = {"ROWS": 64, "GROUP": 2, "num_warps": 4, "num_stages": 3}
+CORRELATE_PROGRAMS = 528
 
 
 def precisions(_channels: int) -> tuple[torch.dtype, torch.dtype]:

@@ -126,7 +126,7 @@ class Learner:
         out, winrates = self.judge.run(self.farm.tries if phase == 1 else 1)
         found, improved = self.judge.positions, method.improve(out)
         worths = method.reached(found.sequels[: len(winrates)], winrates)
-        cells, turns = method.draw(out, improved, may_stray=phase == self.stride - 1)
+        cells, turns = method.draw(out, improved, min(0.2 * self.stride, 0.6) if phase == self.stride - 1 else 0)
         if phase == 0:
             cells, policy = method.with_others(out, improved, cells, self.farm.tries), improved.softmax(1)
             seen = found.planes[0], found.white_to_play[0]
@@ -144,7 +144,7 @@ class Learner:
         planes = kept.planes.view(torch.int64)[rows].view(torch.uint8)  # wide words are gathered faster
         out = fused.run(self.net, planes, kept.white_to_play[games], slate)
         policy = slate.by_board(kept.policy[rows])
-        policy = method.policy_targets(policy, kept.winrate[games], cells, kept.advantages[games], worths)
+        policy = method.policy_targets(out.legal, policy, kept.winrate[games], cells, kept.advantages[games], worths)
         losses = method.losses(out, policy, self.targets[games], cells, worths)
         self.optimiser.step((losses * self.loss_weights).sum())
         with torch.no_grad():

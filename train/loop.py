@@ -95,9 +95,9 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     boards = {board: math.ceil(count / args.shrink) for board, count in plan.boards.items()}
     threads = torch.get_num_threads()
-    if ON_GPU:  # a few cores feed it, and the others make its inputs
-        torch.set_num_threads(2)
-        threads = (os.cpu_count() or 1) - 2
+    if ON_GPU:  # one core feeds it, and the others make its inputs
+        torch.set_num_threads(1)
+        threads = (os.cpu_count() or 1) - 1
     with tempfile.TemporaryDirectory() as scratch:
         games = farm.Farm(args.farm or farm.build(Path(scratch)), boards, plan.tries, seed=positions, threads=threads)
         with contextlib.closing(games):

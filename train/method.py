@@ -13,17 +13,19 @@ from torch.nn import functional as F
 from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
-# The policy tends to one in which this much advantage makes a move e times as likely.
-TEMPERATURE = 0.08
+# The policy tends to one in which this much advantage makes a move e times as likely, if 100 cells are empty.
+TEMPERATURE = 0.04
 # How firmly each new policy is held to the last.
 INERTIA = 0.4
 # The share of each later surprise that reaches a win rate.
-TRACE = 0.96
+TRACE = 0.97
 # The temperatures at which the policy plays, and at which it draws looser moves.
-SHARPNESS, LOOSENESS = 0.6, 2.5
-LOSS_WEIGHTS = {"policy": 1.5, "winrate": 1.0, "moves": 3.0}
+SHARPNESS, LOOSENESS = 0.45, 2.5
+LOSS_WEIGHTS = {"policy": 1.0, "winrate": 1.0, "moves": 4.0}
 
 _ILLEGAL = -1e4
+# The most that one try moves a logit.
+_SURPRISE = 5
 
 
 class Turns(NamedTuple):
@@ -51,21 +53,27 @@ def _pace(winrate: Tensor) -> Tensor:
     return 2 * (winrate * (1 - winrate)).sqrt().clamp_min(0.1)[:, None] / (TEMPERATURE + INERTIA)
 
 
+def _weight(legal: Tensor) -> Tensor:
+    """The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says."""
+    return (legal.sum(1, keepdim=True) / 100).clamp_min(0.5) ** 0.6
+
+
 def improve(out: Outputs) -> Tensor:
     """The logits of the policy, shifted by the moves' values."""
     pace = _pace(out.winrate.sigmoid())
-    return (out.policy * (1 - pace * TEMPERATURE)).addcmul_(pace, out.advantages).masked_fill_(~out.legal, _ILLEGAL)
+    shifted = (out.policy * (1 - pace * TEMPERATURE)).addcmul_(pace * _weight(out.legal), out.advantages)
+    return shifted.masked_fill_(~out.legal, _ILLEGAL)
 
 
 def _loose(out: Outputs, improved: Tensor) -> Tensor:
     return (improved / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
 
 
-def draw(out: Outputs, improved: Tensor, may_stray: bool) -> tuple[Tensor, Turns]:
-    """Gives a move to play in each game."""
+def draw(out: Outputs, improved: Tensor, straying: float) -> tuple[Tensor, Turns]:
+    """Gives a move to play in each game. A side that is sure to win plays a looser one with the chance of straying."""
     winrate, own = out.winrate.sigmoid()[:, None], (improved / SHARPNESS).softmax(1)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = own.lerp(_loose(out, improved), 0.6 * winrate) if may_stray else own
+    played = own.lerp(_loose(out, improved), straying * winrate) if straying else own
     cell = _shuffled(played).max(1, keepdim=True).indices
     values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
     typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
@@ -96,11 +104,12 @@ def winrate_targets(turns: Turns, worth: Tensor, goes_on: Tensor) -> Tensor:
     return turns.before + errors
 
 
-def policy_targets(policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor) -> Tensor:
+def policy_targets(legal: Tensor, policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor) -> Tensor:
     """Shifts an improved policy further, by how far the tried moves' worths were from their advantages."""
     shares, surprises = policy.gather(1, cells) * ~worths.isnan(), worths.logit(0.005) - advantages
     surprises -= (shares * surprises).nansum(1, keepdim=True) / (shares.sum(1, keepdim=True) + 1e-20)
-    shifted = policy.scatter(1, cells, policy.gather(1, cells) * (_pace(winrate) * surprises).nan_to_num().exp())
+    gains = (_pace(winrate) * _weight(legal) * surprises).nan_to_num().clamp(-_SURPRISE, _SURPRISE).exp()
+    shifted = policy.scatter(1, cells, policy.gather(1, cells) * gains)
     return shifted / shifted.sum(1, keepdim=True)
 
 
@@ -122,6 +131,7 @@ def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths:
     parts = (
         -(policy * _log_policy(out)).sum(1),
         _log_loss(out.winrate, winrate),
-        _log_loss(level + advantages, worths).sum(1),
+        # This keeps the size of the gradient the same for any number of tries.
+        _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,
     )
     return torch.stack(parts).mean(1)

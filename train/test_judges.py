@@ -37,7 +37,7 @@ class JudgesTest(unittest.TestCase):
                 if gap.dim() == 2:  # only differences between cells count
                     gap, other = gap[ours.legal] - gap[ours.legal].mean(), other[ours.legal]
                 self.assertLess(gap.std(), 0.3 * other.std())
-            cell, turns = method.draw(ours, improved := method.improve(ours), may_stray=True)
+            cell, turns = method.draw(ours, improved := method.improve(ours), straying=0.6)
             cells = method.with_others(ours, improved, cell, 3).mT
             for judge in judges:
                 judge.farm.play(torch.stack([cells, turns.before.expand(3, -1), turns.after.expand(3, -1)], 2))
