@@ -104,7 +104,9 @@ def winrate_targets(turns: Turns, worth: Tensor, goes_on: Tensor) -> Tensor:
     return turns.before + errors
 
 
-def policy_targets(legal: Tensor, policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor) -> Tensor:
+def policy_targets(
+    legal: Tensor, policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor
+) -> Tensor:
     """Shifts an improved policy further, by how far the tried moves' worths were from their advantages."""
     shares, surprises = policy.gather(1, cells) * ~worths.isnan(), worths.logit(0.005) - advantages
     surprises -= (shares * surprises).nansum(1, keepdim=True) / (shares.sum(1, keepdim=True) + 1e-20)

@@ -63,7 +63,9 @@ class TargetsTest(unittest.TestCase):
         def target(logits):
             policy, cells = torch.tensor([[0.4, 0.3, 0.2, 0.1]]), torch.tensor([[0, 1, 3]])
             advantages, worths = torch.tensor([[0.5, 0.0, -1.0]]), torch.tensor([logits]).sigmoid()
-            return (method.policy_targets(policy > 0, policy, torch.tensor([0.5]), cells, advantages, worths) / policy)[0]
+            return (method.policy_targets(policy > 0, policy, torch.tensor([0.5]), cells, advantages, worths) / policy)[
+                0
+            ]
 
         for expected in ([0.5, 0.0, -1.0], [2.5, 2.0, 1.0], [torch.nan, -2.0, -3.0], [torch.nan] * 3):
             torch.testing.assert_close(target(expected), torch.ones(4))
