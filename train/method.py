@@ -14,7 +14,7 @@ from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
 # The policy tends to one in which this much advantage makes a move e times as likely, if 100 cells are empty.
-TEMPERATURE = 0.04
+TEMPERATURE = 0.055
 # How firmly each new policy is held to the last.
 INERTIA = 0.4
 # The share of each later surprise that reaches a win rate.
