@@ -10,9 +10,9 @@ from torch.nn import functional as F
 
 import fused
 from model import FULL, INPUT_STEP, KINDS, MAPS, PLANES, STEP, TAPS, Net
-from slate import DEVICE, NEIGHBOURS, Slate
+from slate import DEVICE, NEIGHBOURS, ON_GPU, Slate
 
-if DEVICE.type == "cpu":
+if not ON_GPU:
     os.environ["TRITON_INTERPRET"] = "1"
 
 
@@ -71,7 +71,7 @@ class FusedTest(unittest.TestCase):
         for ours, theirs in zip(got, want, strict=True):
             self.assertLess(float(((ours - theirs).norm() / theirs.norm()).detach()), 0.01)
 
-    @unittest.skipIf(DEVICE.type == "cuda", "tensors are on the GPU")
+    @unittest.skipIf(ON_GPU, "tensors are on the GPU")
     def test_the_kernels_in_c(self):
         for channels in (32, 64):
             self.check("cpu_kernels", channels)
