@@ -9,7 +9,7 @@ import torch
 import netfile
 from model import Net
 
-VERSION = 1
+VERSION = 2
 
 
 def dumps(net: Net, positions: int) -> bytes:

@@ -5,7 +5,7 @@
 #define TAPS 7
 #define FULL 127
 #define STEP (6.0f / FULL)
-#define PLANES 32
+#define HALF (CHANNELS / 2)
 
 #ifdef __AVX512F__
 #define LANES 16
@@ -13,9 +13,9 @@
 #define LANES 8
 #endif
 // A tile's sums fill most of the registers.
-#define VECTORS (LANES == 16 && CHANNELS >= 64 ? 4 : 2)
-#define TILE (LANES == 16 ? 24 / VECTORS : 6)
-#define COLUMNS (LANES == 16 ? 16 / VECTORS : 4)
+#define VECTORS 2
+#define TILE (LANES == 16 ? 6 : 3)
+#define COLUMNS (LANES == 16 ? 8 : 4)
 #define UNROLL _Pragma("GCC unroll 16")
 
 typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -27,18 +27,22 @@ typedef int32_t word __attribute__((may_alias));
 #include <immintrin.h>
 #define PAIR 2
 typedef uint16_t narrow;
-static inline ints widen(const narrow *p) { return (ints)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)p)); }
-static inline floats load(const narrow *p) { return (floats)(widen(p) << 16); }
+static inline floats load(const narrow *p) { return (floats)((ints)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)p)) << 16); }
 static inline void store(narrow *p, floats x) { _mm256_storeu_si256((void *)p, (__m256i)_mm512_cvtneps_pbh(x)); }
 static inline floats multiply_add(floats sum, ints a, ints b) { return _mm512_dpbf16_ps(sum, (__m512bh)a, (__m512bh)b); }
-static inline ints pair_up(const narrow *const rows[PAIR], int at) { return widen(rows[0] + at) | widen(rows[1] + at) << 16; }
+static inline void store_two(narrow *p, floats x, floats y) { *(ints *)p = (ints)_mm512_cvtne2ps_pbh(y, x); }
+static inline ints pair_up(const floats rows[PAIR]) {
+  const ints in_turn = (ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001 + 0x100000;
+  return (ints)_mm512_permutexvar_epi16((__m512i)in_turn, (__m512i)_mm512_cvtne2ps_pbh(rows[1], rows[0]));
+}
 #else
 #define PAIR 1
 typedef float narrow;
 static inline floats load(const narrow *p) { return *(const floats *)p; }
 static inline void store(narrow *p, floats x) { *(floats *)p = x; }
 static inline floats multiply_add(floats sum, ints a, ints b) { return sum + (floats)a * (floats)b; }
-static inline ints pair_up(const narrow *const rows[PAIR], int at) { return (ints)load(rows[0] + at); }
+static inline void store_two(narrow *p, floats x, floats y) { store(p, x), store(p + LANES, y); }
+static inline ints pair_up(const floats rows[PAIR]) { return (ints)rows[0]; }
 #endif
 
 const int pair = PAIR;
@@ -53,32 +57,42 @@ static inline floats activate(floats sum) {
   return __builtin_convertvector((whole & (whole > 0) & ~over) | (FULL & over), floats) * STEP;
 }
 
-// The weights go by tap, word of inputs and output. The sums are floats if there are activations, and else narrow.
+// Gives half a row's inputs at a tap, and their twins at the opposite one.
+static inline void twins(const narrow *both[2], const narrow *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
+  both[0] = tap_of(x, steps, row, end, tap, 2 * pairs);
+  both[1] = tap_of(x, steps, row, end, tap ? (tap + 2) % 6 + 1 : 0, 2 * pairs) + pairs;
+}
+
+// The weights go by tap, word of inputs and output, the even outputs first. The sums are floats if there are activations, and else narrow.
 void convolve(long begin, long end, const narrow *x, const word *weight, const int8_t (*steps)[8], const float *bias,
-              const int64_t *board, const narrow *gate, const void *residual, void *sums, narrow *active, long inputs) {
-  for (long first = begin; first < end; first += TILE)
-    for (int out = 0; out < CHANNELS; out += VECTORS * LANES) {
-      floats total[TILE][VECTORS] = {0};
-      for (int tap = 0; tap < TAPS; tap++) {
-        // Side by side, the rows need only one register to point at them.
-        word rows[TILE][CHANNELS / PAIR];
-        UNROLL for (int r = 0; r < TILE; r++) {
-          const narrow *from = tap_of(x, steps, first + r, end, tap, inputs);
-          if (inputs == CHANNELS) memcpy(rows[r], from, CHANNELS * sizeof(narrow));
-          else memcpy(rows[r], from, PLANES * sizeof(narrow));
-        }
-        for (long i = 0; i < inputs / PAIR; i++) {
-          const ints *w = (const ints *)(weight + (tap * inputs / PAIR + i) * CHANNELS + out);
-          UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
-            total[r][v] = multiply_add(total[r][v], rows[r][i] + (ints){0}, w[v]);
+              const int64_t *board, const narrow *gate, const void *residual, void *sums, narrow *active, long pairs) {
+  for (long first = begin; first < end; first += TILE) {
+    word rows[TILE][2][TAPS * HALF / PAIR];
+    for (int r = 0; r < TILE; r++)
+      UNROLL for (int tap = 0; tap < TAPS; tap++) {
+        const narrow *both[2];
+        twins(both, x, steps, first + r, end, tap, pairs);
+        for (int i = 0; i < pairs; i += 2 * LANES) {
+          floats a[2] = {load(both[0] + i), load(both[0] + i + LANES)}, b[2] = {load(both[1] + i), load(both[1] + i + LANES)};
+          store_two((narrow *)rows[r][0] + tap * pairs + i, a[0] + b[0], a[1] + b[1]);
+          store_two((narrow *)rows[r][1] + tap * pairs + i, a[0] - b[0], a[1] - b[1]);
         }
       }
-      floats done[TILE][VECTORS];
-      UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++) done[r][v] = total[r][v];
+    for (int out = 0; out < HALF; out += VECTORS * LANES) {
+      floats total[TILE][2][VECTORS] = {0};
+      for (long i = 0; i < TAPS * pairs / PAIR; i++)
+        UNROLL for (int odd = 0; odd < 2; odd++) {
+          const ints *w = (const ints *)(weight + i * CHANNELS + odd * HALF + out);
+          UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
+            total[r][odd][v] = multiply_add(total[r][odd][v], rows[r][odd][i] + (ints){0}, w[v]);
+        }
+      floats done[TILE][2][VECTORS];
+      UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
+        done[r][0][v] = total[r][0][v] + total[r][1][v], done[r][1][v] = total[r][0][v] - total[r][1][v];
       for (long row = first; row < first + TILE && row < end; row++)
-        UNROLL for (int v = 0; v < VECTORS; v++) {
-          long channel = out + v * LANES, at = row * CHANNELS + channel;
-          floats sum = done[row - first][v];
+        UNROLL for (int twin = 0; twin < 2; twin++) UNROLL for (int v = 0; v < VECTORS; v++) {
+          long channel = twin * HALF + out + v * LANES, at = row * CHANNELS + channel;
+          floats sum = done[row - first][twin][v];
           if (bias) sum += *(const floats *)(bias + (board ? board[row] * CHANNELS : 0) + channel);
           if (gate) sum = (floats)((ints)sum & (load(gate + at) > 0) & (load(gate + at) < (FULL - 0.25f) * STEP));
           if (residual) sum += active ? *(const floats *)((const float *)residual + at) : load((const narrow *)residual + at);
@@ -87,33 +101,40 @@ void convolve(long begin, long end, const narrow *x, const word *weight, const i
           if (active && sums) *(floats *)((float *)sums + at) = sum;
         }
     }
+  }
+}
+
+// Writes the sums and the differences of a word's worth of rows, with a row to each part of a word.
+static inline void fold(word (*to)[HALF], const narrow *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
+  const narrow *both[PAIR][2];
+  for (int p = 0; p < PAIR; p++) twins(both[p], x, steps, row + p, end, tap, pairs);
+  for (int i = 0; i < pairs; i += LANES) {
+    floats even[PAIR], odd[PAIR];
+    for (int p = 0; p < PAIR; p++) even[p] = load(both[p][0] + i) + load(both[p][1] + i), odd[p] = load(both[p][0] + i) - load(both[p][1] + i);
+    *(ints *)&to[0][i] = pair_up(even), *(ints *)&to[1][i] = pair_up(odd);
+  }
 }
 
 // The gradient goes by tap, input and output.
-void correlate(long begin, long end, const narrow *x, const narrow *errors, const int8_t (*steps)[8], float *gradient, long inputs) {
-  enum { DEPTH = 64 };
-  word e[DEPTH][CHANNELS], in[DEPTH][CHANNELS];
-  for (long first = begin; first < end; first += DEPTH * PAIR)
+void correlate(long begin, long end, const narrow *x, const narrow *errors, const int8_t (*steps)[8], float *gradient, long pairs) {
+  enum { DEPTH = 48 };
+  word e[DEPTH][2][HALF], in[DEPTH][2][HALF];
+  for (long first = begin; first < end; first += DEPTH * PAIR) {
+    for (int d = 0; d < DEPTH; d++) fold(e[d], errors, steps, first + d * PAIR, end, 0, HALF);
     for (int tap = 0; tap < TAPS; tap++) {
-      for (int d = 0; d < DEPTH; d++) {
-        const narrow *of_x[PAIR], *of_errors[PAIR];
-        for (int p = 0; p < PAIR; p++) {
-          of_x[p] = tap_of(x, steps, first + d * PAIR + p, end, tap, inputs);
-          of_errors[p] = tap_of(errors, steps, first + d * PAIR + p, end, 0, CHANNELS);
-        }
-        for (int i = 0; i < inputs; i += LANES) *(ints *)&in[d][i] = pair_up(of_x, i);
-        for (int i = 0; i < CHANNELS && tap == 0; i += LANES) *(ints *)&e[d][i] = pair_up(of_errors, i);
-      }
-      for (int i = 0; i < inputs; i += COLUMNS)
-        for (int out = 0; out < CHANNELS; out += VECTORS * LANES) {
-          floats total[COLUMNS][VECTORS] = {0};
-          for (int d = 0; d < DEPTH; d++)
+      for (int d = 0; d < DEPTH; d++) fold(in[d], x, steps, first + d * PAIR, end, tap, pairs);
+      for (int odd = 0; odd < 2; odd++)
+        for (int i = 0; i < pairs; i += COLUMNS)
+          for (int out = 0; out < HALF; out += VECTORS * LANES) {
+            floats total[COLUMNS][VECTORS] = {0};
+            for (int d = 0; d < DEPTH; d++)
+              UNROLL for (int c = 0; c < COLUMNS; c++) UNROLL for (int v = 0; v < VECTORS; v++)
+                total[c][v] = multiply_add(total[c][v], in[d][odd][i + c] + (ints){0}, ((const ints *)&e[d][odd][out])[v]);
             UNROLL for (int c = 0; c < COLUMNS; c++) UNROLL for (int v = 0; v < VECTORS; v++)
-              total[c][v] = multiply_add(total[c][v], in[d][i + c] + (ints){0}, ((const ints *)&e[d][out])[v]);
-          UNROLL for (int c = 0; c < COLUMNS; c++) UNROLL for (int v = 0; v < VECTORS; v++)
-            ((floats *)(gradient + (tap * inputs + i + c) * CHANNELS + out))[v] += total[c][v];
-        }
+              ((floats *)(gradient + (tap * pairs + i + c) * CHANNELS + odd * HALF + out))[v] += total[c][v];
+          }
     }
+  }
 }
 
 // Gives each board's sums and, unless highest is null, its maxima and their rows.

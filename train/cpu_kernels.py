@@ -31,6 +31,11 @@ def precisions(channels: int) -> tuple[torch.dtype, torch.dtype]:
     return torch.bfloat16 if pair == 2 else torch.float32, torch.float32
 
 
+def arrange(weights: Tensor) -> Tensor:
+    """These kernels read sums and differences, so they do half the work of a plain layer."""
+    return weights.flatten(-4, -3) / 2
+
+
 def _call(function: Callable[..., object], *arguments: Tensor | int | None) -> None:
     function(*(ctypes.c_void_p(a.data_ptr() if isinstance(a, Tensor) else a) for a in arguments))
 
@@ -64,7 +69,7 @@ def convolve(
 def correlate(x: Tensor, errors: Tensor, steps: Tensor, gradient: Tensor) -> None:
     def part(begin: int, end: int) -> Tensor:
         total = torch.zeros(*gradient.shape[1:], len(gradient))
-        _call(_library(len(gradient)).correlate, begin, end, x, errors, steps, total, x.shape[1])
+        _call(_library(len(gradient)).correlate, begin, end, x, errors, steps, total, x.shape[1] // 2)
         return total
 
     for total in _share(len(x), part):

@@ -66,11 +66,17 @@ class Farm:
         self._planes = planes.unflatten(2, (-1, PLANES))
         self._maps = maps.view(torch.float32).unflatten(2, (-1, MAPS))
         self._notes = notes.view(torch.float32).unflatten(2, (-1, _NOTE))
-        self.tries, self._network = tries, b""
+        self.tries, self._network, self._has_network = tries, b"", False
+        self._judged = [False] * GROUPS
 
     def use(self, network: bytes) -> None:
         """Has the positions after all later moves judged by this network file."""
-        self._network = network
+        self._network, self._has_network = network, True
+
+    @property
+    def judged(self) -> bool:
+        """Whether the latest positions came with maps and win rates."""
+        return self._judged[self._group]
 
     def start(self) -> None:
         for group in range(GROUPS):
@@ -92,7 +98,7 @@ class Farm:
     def _send(self, group: int, tries: int) -> None:
         self._in.write(struct.pack("3I", group, tries, len(self._network)) + self._network)
         self._in.flush()
-        self._network = b""
+        self._network, self._judged[group] = b"", self._has_network
 
     def close(self) -> None:
         self._process.communicate()

@@ -16,6 +16,9 @@ CORRELATE = {"ROWS": 64, "GROUP": 2, "num_warps": 4, "num_stages": 3}
 CORRELATE_PROGRAMS = 528
 
 
+arrange = model.spelled_out
+
+
 def precisions(_channels: int) -> tuple[torch.dtype, torch.dtype]:
     """Of products, and of the trunk, which needs more digits. Triton's interpreter has no bfloat16."""
     return (torch.bfloat16, torch.float16) if torch.cuda.is_available() else (torch.float32, torch.float32)

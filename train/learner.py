@@ -10,14 +10,15 @@ from torch import Tensor
 
 import fused
 import method
+import netfile
 from farm import GOES_ON, GROUPS, Farm
-from judges import ByFarm, ByTrainer
+from judge import Judge
 from model import PLANES, Net
 from optimiser import Optimiser
 from slate import DEVICE, ON_GPU
 
-# Steps that the running mean of the weights covers. It plays the games, and is the network that is kept.
-MEAN_SPAN = 200
+# Positions that the running mean of the weights covers. It plays the games, and is the network that is kept.
+MEAN_SPAN = 100_000
 
 
 def replayable(step: Callable[[], None]) -> Callable[[], None]:
@@ -65,7 +66,7 @@ class Learner:
         self.stride, self.steps, self.rounds = stride, moves // stride * GROUPS, 0
         self.mean = copy.deepcopy(self.net).requires_grad_(False)
         self.optimiser = Optimiser(self.net)
-        self.judge = (ByTrainer if ON_GPU else ByFarm)(self.mean, farm)
+        self.judge = Judge(self.mean, farm)
         rows, boards, tries, fields = self.slate.rows, self.slate.boards, farm.tries, len(method.Turns._fields)
 
         def kept(*steps: int) -> Kept:
@@ -150,7 +151,7 @@ class Learner:
         with torch.no_grad():
             self.losses += losses
             for mean, now in zip(self.mean.parameters(), self.net.parameters(), strict=True):
-                mean.lerp_(now, 1 / MEAN_SPAN)
+                mean.lerp_(now, slate.boards / MEAN_SPAN)
 
     def _finish(self, steps: slice) -> dict[str, float]:
         """Works out the win rates' targets."""
@@ -161,7 +162,9 @@ class Learner:
         self.targets[steps] = targets[:: self.stride].reshape(self.steps, -1)
         if not self.losses.isfinite().all() or not turns.before.isfinite().all():
             raise FloatingPointError("the network has diverged")
-        self.judge.refresh(self.optimiser.covariances())
+        # On a CPU the engine's kernels are much the faster, but weights round well only once there are covariances.
+        if self.optimiser.steps and not ON_GPU:
+            self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances()))
         figures = dict(zip(method.LOSS_WEIGHTS, self.losses / self.steps, strict=True)) | {
             "entropy": torch.special.entr(self.kept.policy[steps][::16]).sum(1).mean() / self.slate.boards,
             "winrate_error": (targets - turns.before).square().nanmean().sqrt(),

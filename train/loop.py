@@ -23,7 +23,7 @@ from model import Net
 from slate import ON_GPU
 
 HERE = Path(__file__).parent
-SAVE_SECONDS = 30
+SAVE_SECONDS = 60
 
 
 def arguments() -> argparse.Namespace:
@@ -46,6 +46,12 @@ def write_whole(path: Path, data: bytes) -> None:
     partial = path.with_name(path.name + ".partial")
     partial.write_bytes(data)
     partial.replace(path)
+
+
+def save(folder: Path, learner: Learner, positions: int) -> None:
+    write_whole(folder / "checkpoint.pt", checkpoint.dumps(learner.mean, positions))
+    if learner.optimiser.steps:
+        write_whole(folder / "hexane.net", netfile.dumps(learner.mean, learner.optimiser.covariances()))
 
 
 def starting_point(args: argparse.Namespace, plan: schedule.Schedule) -> tuple[Net, int]:
@@ -79,10 +85,9 @@ def train(args: argparse.Namespace, learner: Learner, positions: int, deadline: 
         with (args.folder / "log.jsonl").open("a") as log:
             print(line, file=log)
         if time.monotonic() > saved_at + SAVE_SECONDS:
-            write_whole(args.folder / "checkpoint.pt", checkpoint.dumps(learner.mean, positions))
+            save(args.folder, learner, positions)
             saved_at = time.monotonic()
-    write_whole(args.folder / "checkpoint.pt", checkpoint.dumps(learner.mean, positions))
-    write_whole(args.folder / "hexane.net", netfile.dumps(learner.mean, learner.optimiser.covariances()))
+    save(args.folder, learner, positions)
 
 
 def main() -> None:

@@ -14,9 +14,9 @@ from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
 # The policy tends to one in which this much advantage makes a move e times as likely, if 100 cells are empty.
-TEMPERATURE = 0.055
+TEMPERATURE = 0.05
 # How firmly each new policy is held to the last.
-INERTIA = 0.4
+INERTIA = 0.8
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.97
 # The temperatures at which the policy plays, and at which it draws looser moves.

@@ -2,22 +2,26 @@
 
 import struct
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+import model
 from method import TEMPERATURE
-from model import ADVANTAGE_UNIT, INPUT_STEP, MAPS, PLANES, STEP, TAPS, Net
+from model import ADVANTAGE_UNIT, INPUT_STEP, MAPS, OPPOSITE_TAP, PLANES, STEP, TAPS, TWIN_PLANE, Net
 from rounding import quantise
 
 MAGIC = b"HXNN"
 VERSION = 3
 INPUTS_VERSION = 1
-# Each head's channels in the last layer, and what the engine's outputs are in terms of the trainer's.
-HEADS = {"policy": (slice(0, 1), 1.0), "moves": (slice(1, MAPS), ADVANTAGE_UNIT), "value": (slice(MAPS, None), 1.0)}
+# Each head's outputs in the last layer.
+HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, None)}
+# What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
+# and keeps differences positive.
+_OFFSETS = torch.tensor([[1 / 6], [64 - 1 / 6]])
 
 
 def _units(layer: int) -> tuple[float, float]:
@@ -41,26 +45,47 @@ def _name(name: str) -> bytes:
     return name.encode().ljust(8, b"\0")
 
 
-def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
-    """With the covariance of each convolution's inputs, rounding changes the network's results much less."""
+def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Tensor]:
+    """Gives whole weights, scales and biases, by even and then odd output."""
+    weights = (net.convs[layer - 1] if layer else net.stem).cpu().clone()
+    biases = F.pad(net.biases[layer, None].cpu(), (0, 0, 0, 1))
+    spreads = list(covariances[layer]) if covariances else [None, None]
+    if layer == 0:  # the engine does not fold the planes
+        turned = weights[:, :, OPPOSITE_TAP][..., TWIN_PLANE]
+        weights = torch.stack([weights[0] + turned[0], weights[1] - turned[1]]) / 2
+        spreads = [covariances[0].sum(0)] * 2 if covariances else spreads
+    elif layer == len(net.convs):
+        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT
+    whole, unit, biases = map(torch.stack, zip(*map(quantise, weights, biases, spreads), strict=True))
+    input_step, half = _units(layer)
+    scales, biases = unit * input_step / STEP, biases / STEP + torch.tensor([[half], [0]])
+    if layer:
+        biases -= _OFFSETS * whole.sum((2, 3)) * scales
+    return [part.flatten(0, 1) for part in (whole, scales, biases)]
 
-    def convolution(layer: int, outputs: slice = slice(None), factor: float = 1) -> bytes:
-        weight, bias = (net.convs[layer - 1] if layer else net.stem)[outputs], net.biases[layer, outputs]
-        whole, unit, bias = quantise(weight * factor, bias * factor, covariances[layer] if covariances else None)
-        input_step, half = _units(layer)
-        return whole.to(torch.int8).numpy().tobytes() + _floats(unit * input_step / STEP, bias / STEP + half)
+
+@torch.no_grad()
+def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
+    """With the covariances of each convolution's inputs, rounding changes the network's results much less."""
+    layers = [_convolution(net, layer, covariances) for layer in range(len(net.biases))]
+
+    def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
+        whole, *floats = (part[outputs] for part in layers[layer])
+        return whole.to(torch.int8).numpy().tobytes() + _floats(*floats)
 
     out = MAGIC + _numbers(VERSION, INPUTS_VERSION, net.channels, len(net.blocks)) + convolution(0)
     for block, kind in enumerate(net.blocks):
         out += _name(kind) + convolution(2 * block + 1)
         if (context := net.context_of(block)) is not None:
-            out += _floats(net.contexts[context] / STEP, torch.zeros(net.channels))
+            first, twin = model.dense_spelled_out(net.contexts[context]).chunk(2)
+            out += _floats(torch.cat([first + twin, first - twin]) / 2 / STEP, torch.zeros(net.channels))
         out += convolution(2 * block + 2)
-    dense = _numbers(net.hidden.out_features, 1) + _floats(*net.hidden.parameters(), *net.value.parameters())
-    for name, (outputs, factor) in HEADS.items():
-        rest = dense if name == "value" else b""
+    hidden = F.pad(model.dense_spelled_out(net.hidden).unflatten(1, (3, 2, -1)), (MAPS, 0)).flatten(2)[..., MAPS:]
+    dense = _floats(hidden, net.hidden_bias.repeat(2), net.value.weight.repeat(1, 2) / 2, net.value.bias)
+    for name, outputs in HEADS.items():
+        rest = _numbers(len(hidden), 1) + dense if name == "value" else b""
         out += _name(name) + _numbers(len(range(net.channels)[outputs]))
-        out += convolution(len(net.convs), outputs, factor) + _numbers(len(rest)) + rest
+        out += convolution(len(net.convs), outputs) + _numbers(len(rest)) + rest
     return out + _numbers(zlib.crc32(out))
 
 
@@ -69,7 +94,7 @@ class _Reader:
 
     def __init__(self, data: bytes) -> None:
         self.data, self.offset = data[:-4], len(MAGIC)
-        self.channels = 0
+        self.version, self.channels = self.numbers(1)[0], 0
 
     def take(self, *shape: int, kind: str = "<f4") -> Tensor:
         values = np.frombuffer(self.data, kind, int(np.prod(shape)), self.offset)
@@ -83,22 +108,26 @@ class _Reader:
         return bytes(int(letter) for letter in self.take(8, kind="u1")).rstrip(b"\0").decode()
 
     def convolution(self, layer: int, outputs: int) -> Tensor:
-        """By output: the weights and then the bias."""
-        input_step, half = _units(layer)
-        weight = self.take(outputs, TAPS * (self.channels if layer else PLANES), kind="i1")
-        return torch.cat([weight * self.take(outputs, 1) * STEP / input_step, (self.take(outputs, 1) - half) * STEP], 1)
+        """By output: the weights and then the bias, which is right only for even outputs."""
+        (input_step, half), folded = _units(layer), self.version == VERSION and layer > 0
+        weight = self.take(outputs, TAPS * (self.channels >> folded if layer else PLANES), kind="i1")
+        weight, bias = weight * self.take(outputs, 1), self.take(outputs, 1) - half
+        return torch.cat([weight / input_step, bias + folded * _OFFSETS[0] * weight.sum(1, keepdim=True)], 1) * STEP
 
 
 def _assembled(blocks: list[str], layers: list[Tensor], contexts: list[Tensor], dense: list[Tensor]) -> Net:
-    """Takes the convolutions as _Reader gives them, and the weights and biases of the win rate's two layers."""
-    stem, convs = layers[0], torch.stack(layers[1:])
-    net = Net(len(stem), blocks, len(dense[0]))
-    net.stem[:], net.biases[0] = stem[:, :-1].view_as(net.stem), stem[:, -1]
-    net.convs[:], net.biases[1:] = convs[..., :-1].view_as(net.convs), convs[..., -1]
+    """Takes the convolutions as _Reader gives them, and the weights and biases of the win rate's two layers.
+
+    Weights go by even and odd. If there is only one set, each channel gets a twin that does the same on the board
+    turned round, and the network gives the mean of what it did in the two views.
+    """
+    stem, convs, (hidden, *rest) = layers[0], torch.stack(layers[1:]), dense
+    net = Net(2 * stem.shape[1], blocks, 2 * hidden.shape[1])
+    net.stem[:], net.biases[0] = stem[..., :-1].unflatten(-1, (TAPS, -1)), stem[0, :, -1]
+    net.convs[:], net.biases[1:] = convs[..., :-1].unflatten(-1, (TAPS, -1)), convs[:, 0, :, -1]
     net.biases[-1, :MAPS] = 0  # only differences between cells count
-    for to, values in zip(
-        [*net.contexts, *net.hidden.parameters(), *net.value.parameters()], contexts + dense, strict=True
-    ):
+    net.contexts[:], net.hidden[:] = torch.stack(contexts), hidden
+    for to, values in zip([net.hidden_bias, *net.value.parameters()], rest, strict=True):
         to.copy_(values)
     return net
 
@@ -113,22 +142,21 @@ def _load_version_1(r: _Reader) -> Net:
     r.channels, blocks, context_block, hidden = r.numbers(4)
     layers = [r.convolution(layer, r.channels) for layer in range(2 * blocks + 2)]
     layers[-1][1] = _moves_from(layers[-1][0])
-    contexts = torch.zeros(blocks, r.channels, 3 * r.channels)
-    contexts[context_block, :, : 2 * r.channels] = r.take(r.channels, 2 * r.channels) * STEP
+    contexts = torch.zeros(blocks, 1, r.channels, 3 * r.channels)
+    contexts[context_block, ..., : 2 * r.channels] = r.take(r.channels, 2 * r.channels) * STEP
     layers[2 * context_block + 1][:, -1] += r.take(r.channels) * STEP
-    pooled = F.pad(r.take(hidden, 2, r.channels)[..., MAPS:], (0, 0, 0, 1)).flatten(1)
-    return _assembled(
-        ["pooled"] * blocks, layers, list(contexts), [pooled, r.take(hidden), r.take(1, hidden), r.take(1)]
-    )
+    pooled = F.pad(r.take(1, hidden, 2, r.channels)[..., MAPS:], (0, 0, 0, 1)).flatten(2)
+    dense = [pooled, r.take(hidden), r.take(1, hidden), r.take(1)]
+    return _assembled(["pooled"] * blocks, [layer[None] for layer in layers], list(contexts), dense)
 
 
-def _load_blocks(r: _Reader, next_kind: Callable[[], str]) -> Net:
+def _load_blocks(r: _Reader) -> Net:
     inputs, r.channels, count = r.numbers(3)
     if inputs != INPUTS_VERSION:
         raise ValueError(f"the network's inputs are of version {inputs}, and the trainer's of {INPUTS_VERSION}")
     blocks, layers, contexts = list[str](), [r.convolution(0, r.channels)], list[Tensor]()
     for _ in range(count):
-        blocks.append(next_kind())
+        blocks.append(r.name() if r.version == VERSION else "pooled")
         layers.append(r.convolution(len(layers), r.channels))
         if blocks[-1] == "pooled":
             contexts.append(r.take(r.channels, 3 * r.channels) * STEP)
@@ -144,11 +172,18 @@ def _load_blocks(r: _Reader, next_kind: Callable[[], str]) -> Net:
     spare = r.channels - MAPS - len(heads["value"])
     unread = torch.randn(spare, moves.shape[1]) / moves.shape[1] ** 0.5
     layers.append(torch.cat([heads["policy"], moves, heads["value"], unread]))
-    hidden, values = r.numbers(2)
-    pooled = F.pad(r.take(hidden, 3, len(heads["value"])), (0, spare)).flatten(1)
-    return _assembled(
-        blocks, layers, contexts, [pooled, r.take(hidden), r.take(values, hidden)[:1], r.take(values)[:1]]
-    )
+    units, values = r.numbers(2)
+    hidden = F.pad(r.take(units, 3, len(heads["value"])), (0, spare))
+    bias, value, value_bias = r.take(units), r.take(values, units)[:1], r.take(values)[:1]
+    if r.version < VERSION:
+        dense = [hidden.flatten(1)[None], bias, value, value_bias]
+        return _assembled(blocks, [layer[None] for layer in layers], [c[None] for c in contexts], dense)
+    # The file spells its dense layers out.
+    pairs, units = r.channels // 2, units // 2
+    same, twin = hidden[:units, :, : pairs - MAPS], hidden[:units, :, pairs:]
+    dense = [torch.stack([same + twin, same - twin]).flatten(2), bias[:units], 2 * value[:, :units], value_bias]
+    contexts = [2 * context.view(2, pairs, 3, -1)[..., :pairs].flatten(2) for context in contexts]
+    return _assembled(blocks, [layer.unflatten(0, (2, -1)) for layer in layers], contexts, dense)
 
 
 @torch.no_grad()
@@ -158,11 +193,6 @@ def loads(data: bytes) -> Net:
     if _numbers(zlib.crc32(data[:-4])) != data[-4:]:
         raise ValueError("wrong checksum: the network file is damaged or cut short")
     r = _Reader(data)
-    match r.numbers(1):
-        case [1]:
-            return _load_version_1(r)
-        case [2]:
-            return _load_blocks(r, lambda: "pooled")
-        case [3]:
-            return _load_blocks(r, r.name)
-    raise ValueError(f"the trainer reads network files of versions 1 to {VERSION}")
+    if not 1 <= r.version <= VERSION:
+        raise ValueError(f"the trainer reads network files of versions 1 to {VERSION}")
+    return _load_version_1(r) if r.version == 1 else _load_blocks(r)

@@ -6,6 +6,7 @@ most so for means over the board. Plain Muon and Adam barely move the weights th
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from model import Net
 
@@ -29,7 +30,10 @@ class Layers:
     """Layers of one shape. A bias counts as the weight of one more input, so that whitening also centres."""
 
     def __init__(self, weights: Tensor, biases: Tensor | None, count: int, pace: float, damping: float) -> None:
-        """The pace multiplies the rate. No input is taken to have less variance than damping, where 1 is the mean."""
+        """The pace multiplies the rate. No input is taken to have less variance than damping, where 1 is the mean.
+
+        Of each even and odd layer, only the first has a bias.
+        """
         self.weights, self.pace, self.damping = weights.detach(), pace, damping
         self.biases, self.count = None if biases is None else biases.detach(), count
         self.velocity = torch.zeros_like(self._joined(self.weights, self.biases))
@@ -38,8 +42,9 @@ class Layers:
 
     def _joined(self, weights: Tensor, biases: Tensor | None) -> Tensor:
         if biases is None:
-            return weights
-        column = biases.reshape(self.count, -1, 1)
+            return weights.flatten(0, -3)
+        column = biases.reshape(-1, 1, biases.shape[-1], 1)
+        column = F.pad(column, (0, 0, 0, 0, 0, self.count // len(column) - 1)).flatten(0, 1)
         return torch.cat([weights.reshape(*column.shape[:2], -1), column], 2)
 
     def update(self, of_weights: Tensor, of_biases: Tensor | None, rate: Tensor) -> None:
@@ -50,7 +55,7 @@ class Layers:
         change = orthogonalise(gradient.lerp(self.velocity, MOMENTUM) @ self.whitener.mT) @ self.whitener
         change *= rate * self.pace
         if self.biases is not None:
-            self.biases -= change[..., -1].reshape(self.biases.shape)
+            self.biases -= change[::2, :, -1].reshape(self.biases.shape)
             change = change[..., :-1]
         self.weights.mul_(1 - rate * WEIGHT_DECAY).sub_(change.reshape(self.weights.shape))
 
@@ -70,10 +75,10 @@ class Optimiser:
         self.net, self.steps, self.rate = net, 0, net.stem.new_zeros(())
         # Layers that read pooled inputs go slower, since one step there moves every cell alike.
         self.layers = [
-            Layers(net.stem, net.biases[:1], 1, pace=1, damping=0.1),
-            Layers(net.convs, net.biases[1:], len(net.convs), pace=1, damping=0.1),
-            Layers(net.contexts, None, len(net.contexts), pace=0.05, damping=3e-3),
-            Layers(net.hidden.weight, net.hidden.bias, 1, pace=0.3, damping=1e-3),
+            Layers(net.stem, net.biases[:1], 2, pace=1, damping=0.1),
+            Layers(net.convs, net.biases[1:], 2 * len(net.convs), pace=1, damping=0.1),
+            Layers(net.contexts, None, 2 * len(net.contexts), pace=0.05, damping=3e-3),
+            Layers(net.hidden, net.hidden_bias, 2, pace=0.3, damping=1e-3),
             Layers(net.value.weight, net.value.bias, 1, pace=0.3, damping=0.1),
         ]
 
@@ -91,6 +96,5 @@ class Optimiser:
             layers.update(of_weights, of_biases, self.rate)
 
     def covariances(self) -> list[Tensor]:
-        """Of each convolution's inputs, as the latest steps saw them."""
-        stem, convs, *_ = self.layers
-        return [*stem.covariance, *convs.covariance]
+        """Of each convolution's even and odd inputs, as the latest steps saw them."""
+        return [both for layers in self.layers[:2] for both in layers.covariance.split(2)]

@@ -46,8 +46,9 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
 
 def main() -> None:
     torch.manual_seed(1)
-    fresh = Net(channels=32, blocks=["bridges", "pooled"], hidden=8)
+    fresh = Net(channels=64, blocks=["bridges", "pooled"], hidden=8)
     with torch.no_grad():
+        fresh.convs[-1] *= 3
         fresh.contexts.normal_(std=0.03)
         fresh.value.weight.normal_(std=0.7)
         fresh.biases.normal_(std=0.2)

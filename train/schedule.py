@@ -34,8 +34,8 @@ def load(path: Path) -> Schedule:
         schedule = Schedule(**tomllib.loads(path.read_text()))
     except (TypeError, tomllib.TOMLDecodeError) as error:
         raise ValueError(f"{path}: {error}") from error
-    if schedule.channels not in (32, 64, 128, 256):
-        raise ValueError(f"{path}: channels must be 32, 64, 128 or 256")
+    if schedule.channels not in (64, 128, 256):
+        raise ValueError(f"{path}: channels must be 64, 128 or 256")
     if min(schedule.tries, schedule.stride, schedule.moves) < 2 or schedule.moves % schedule.stride:
         raise ValueError(f"{path}: tries and stride must be at least 2, and moves a multiple of stride")
     if "pooled" not in schedule.blocks or not set(schedule.blocks) <= KINDS.keys():

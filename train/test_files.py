@@ -8,19 +8,21 @@ import checkpoint
 import fused
 import netfile
 from farm import PROJECT
-from model import PLANES, Net
+from model import PLANES, TWIN_PLANE, Net
 from slate import Slate
 
 SAMPLES = PROJECT / "internal/nn/testdata"
 
 
 @torch.no_grad()
-def judge(net):
+def judge(net, turned=False):
     """The policy, the advantages and the win rate on a fixed board."""
     torch.manual_seed(1)
     slate = Slate([([[(x, y) for y in range(6) for x in range(6)]] * 2, 1)])
-    out = fused.run(net, torch.randint(64, (slate.rows, PLANES), dtype=torch.uint8), torch.zeros(1), slate)
-    return torch.cat([out.policy - out.policy.mean(), out.advantages - out.advantages.mean(), out.winrate[None]], 1)
+    planes = torch.randint(64, (slate.rows, PLANES), dtype=torch.uint8)
+    out = fused.run(net, planes.flip(0)[:, TWIN_PLANE] if turned else planes, torch.zeros(1), slate)
+    maps = [(part - part.mean()).flip([1] * turned) for part in (out.policy, out.advantages)]
+    return torch.cat([*maps, out.winrate[None]], 1)
 
 
 class FilesTest(unittest.TestCase):
@@ -36,13 +38,16 @@ class FilesTest(unittest.TestCase):
             self.assert_alike(net, netfile.loads(netfile.dumps(net)))
         self.assertGreater((judge(self.net) - judge(Net(*self.net.sizes))).abs().max(), 0.5)
 
+    def test_the_board_turned_round_is_judged_alike(self):
+        torch.testing.assert_close(judge(self.net, turned=True), judge(self.net), atol=0.02, rtol=0)
+
     def test_growing_changes_no_result(self):
-        self.assert_alike(self.net, self.net.grown(64, ["pooled", "bridges", "bridges", "pooled"], 16))
+        self.assert_alike(self.net, self.net.grown(128, ["pooled", "bridges", "bridges", "pooled"], 16))
         with self.assertRaisesRegex(ValueError, "cannot grow"):
             self.net.grown(64, ["pooled", "bridges"], 16)
 
-    def test_a_checkpoint_of_version_1_opens(self):
-        net, positions = checkpoint.load(PROJECT / "train/testdata/v1.pt")
+    def test_a_checkpoint_of_version_2_opens(self):
+        net, positions = checkpoint.load(PROJECT / "train/testdata/v2.pt")
         self.assertEqual(positions, 1234)
         self.assert_alike(net, self.net)
 

@@ -9,7 +9,8 @@ import torch
 from torch.nn import functional as F
 
 import fused
-from model import FULL, INPUT_STEP, KINDS, MAPS, PLANES, STEP, TAPS, Net
+import model
+from model import FULL, INPUT_STEP, KINDS, MAPS, PLANES, STEP, TAPS, TWIN_PLANE, Net
 from slate import DEVICE, NEIGHBOURS, ON_GPU, Slate
 
 if not ON_GPU:
@@ -24,8 +25,8 @@ def plain(net, planes, steps, slate, seen):
     taps, seen = torch.where(on_board, slate.row[:, None] + offsets, slate.rows), iter(seen.float())
 
     def layer(i, x, stencil=NEIGHBOURS):
-        weight = net.convs[i - 1] if i else net.stem
-        return F.linear(F.pad(x, (0, 0, 0, 1))[taps[stencil]].flatten(1), weight.flatten(1), net.biases[i])
+        weight = model.spelled_out(net.convs[i - 1] if i else net.stem)
+        return F.linear(F.pad(x, (0, 0, 0, 1))[taps[stencil]].flatten(1), weight.flatten(1), net.biases[i].repeat(2))
 
     def activate(x):
         theirs = next(seen)
@@ -37,15 +38,16 @@ def plain(net, planes, steps, slate, seen):
         mean = boards.sum(1) / slate.cells[:, None]
         return torch.stack([mean, boards.max(1).values, mean * slate.size_weight], 1)
 
-    trunk = layer(0, planes * INPUT_STEP)
+    trunk = layer(0, torch.cat([planes, planes[:, TWIN_PLANE]], 1) * INPUT_STEP)
     for block, kind in enumerate(net.blocks):
         active = activate(trunk)
         inner = layer(2 * block + 1, active, KINDS[kind])
         if kind == "pooled":
-            inner = inner + F.linear(pool(active).flatten(1), net.contexts[net.context_of(block)])[slate.board]
+            context = model.dense_spelled_out(net.contexts[net.context_of(block)])
+            inner = inner + F.linear(pool(active).flatten(1), context)[slate.board]
         trunk = trunk + layer(2 * block + 2, activate(inner))
     heads = layer(len(net.convs), activate(trunk))
-    return heads[:, :MAPS], pool(activate(heads))
+    return (heads[:, :MAPS] + heads[:, net.channels // 2 :][:, :MAPS]) / 2, pool(activate(heads))
 
 
 def grid(columns, rows):
@@ -64,7 +66,7 @@ class FusedTest(unittest.TestCase):
         planes = torch.randint(128, (slate.rows, PLANES), dtype=torch.uint8, device=DEVICE)
         steps = slate.steps(torch.tensor([0, 1, 0, 1, 0], device=DEVICE))
         weights = net.stem, net.convs, net.biases, net.contexts
-        fast = fused.Convolutions.apply(net, planes, steps, slate, *weights)
+        fast = fused.convolve_all(net, planes, steps, slate)
         slow = plain(net, planes, steps, slate, seen=fast[0].grad_fn.kept[4])
         errors = [torch.randn_like(part) for part in slow]
         got, want = ([*outputs, *torch.autograd.grad(outputs, weights, errors)] for outputs in (fast, slow))
@@ -73,7 +75,7 @@ class FusedTest(unittest.TestCase):
 
     @unittest.skipIf(ON_GPU, "tensors are on the GPU")
     def test_the_kernels_in_c(self):
-        for channels in (32, 64):
+        for channels in (64, 128):
             self.check("cpu_kernels", channels)
 
     @unittest.skipUnless(importlib.util.find_spec("triton"), "Triton is not installed")

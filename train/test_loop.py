@@ -13,7 +13,7 @@ import checkpoint
 from farm import PROJECT
 
 SCHEDULE = """
-channels = 32
+channels = 64
 blocks = ["pooled"]
 hidden = 8
 moves = 16

@@ -78,6 +78,7 @@ func parse(data []byte, k *kernel.Kernel) (*Network, error) {
 	case version == 2:
 		net.readBlocks(r, func() string { return "pooled" })
 	default:
+		net.twins = true
 		net.readBlocks(r, r.name)
 	}
 	if len(r.rest) > 0 {
@@ -115,8 +116,8 @@ func (n *Network) readBlocks(r *reader, nextKind func() string) {
 	if inputs := r.number(); inputs != inputsVersion {
 		r.fail("inputs of version %d; this release makes version %d", inputs, inputsVersion)
 	}
-	n.channels = r.size("channels", kernel.Chunk, maxChannels)
-	blocks := r.size("blocks", 1, maxBlocks)
+	n.channels = r.size("channels", kernel.Chunk*n.views(), maxChannels)
+	blocks, inputs := r.size("blocks", 1, maxBlocks), n.channels/n.views()
 	if r.err != nil {
 		return
 	}
@@ -124,14 +125,14 @@ func (n *Network) readBlocks(r *reader, nextKind func() string) {
 	for range blocks {
 		switch kind := nextKind(); kind {
 		case "pooled":
-			n.addLayer(neighbours, r.convolution(n.channels, n.channels))
+			n.addLayer(neighbours, r.convolution(inputs, n.channels))
 			n.layers[len(n.layers)-1].context = r.dense(n.pooled(0, n.channels), n.channels)
 		case "bridges":
-			n.addLayer(bridges, r.convolution(n.channels, n.channels))
+			n.addLayer(bridges, r.convolution(inputs, n.channels))
 		default:
 			r.fail("unknown kind of block %q", kind)
 		}
-		n.addLayer(neighbours, r.convolution(n.channels, n.channels))
+		n.addLayer(neighbours, r.convolution(inputs, n.channels))
 	}
 	n.readHeads(r)
 }
@@ -139,11 +140,11 @@ func (n *Network) readBlocks(r *reader, nextKind func() string) {
 // readHeads joins the heads' convolutions into one layer, so that they cost one.
 // It skips the rest of a head that it does not know.
 func (n *Network) readHeads(r *reader) {
-	all := convolution{inputs: n.channels}
+	all := convolution{inputs: n.channels / n.views()}
 	for r.err == nil && len(r.rest) > 0 {
 		name, first := r.name(), len(all.bias)
 		count := r.size("channels in a head", 1, n.channels-first)
-		all.add(r.convolution(n.channels, count))
+		all.add(r.convolution(all.inputs, count))
 		rest := &reader{rest: r.take(r.number())}
 		switch {
 		case (name == "policy") != (first == 0):
@@ -162,8 +163,16 @@ func (n *Network) readHeads(r *reader) {
 	if n.value == nil {
 		r.fail("the network has no value head")
 	}
-	all.add(blankConvolution(n.channels, n.channels-len(all.bias)))
+	all.add(blankConvolution(all.inputs, n.channels-len(all.bias)))
 	n.addLayer(neighbours, all)
+}
+
+// views is the number of ways round that the network sees the board at once.
+func (n *Network) views() int {
+	if n.twins {
+		return 2
+	}
+	return 1
 }
 
 func (n *Network) pooled(first, count int) pooledInputs {

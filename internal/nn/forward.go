@@ -17,6 +17,11 @@ type pass struct {
 	net *Network
 	// plans goes by what a layer reads.
 	plans [stencils]*kernel.Plan
+	// With twins, a layer's inputs are folded first, and its sums unfolded after. Those
+	// that do not go to the trunk pass through inner.
+	folds  [stencils][]int32
+	folded []uint8
+	inner  []float32
 	// cells has each cell's offset in the buffers.
 	cells []int32
 	// a and b take turns as input and output; points off the board stay zero.
@@ -43,10 +48,17 @@ func newPass(net *Network, v *features.View) *pass {
 	for i, step := range v.Around {
 		across[i] = step + v.Around[(i+1)%6]
 	}
-	p.plans = [...]*kernel.Plan{
-		planesAround: kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes),
-		neighbours:   kernel.NewPlan(v.Points, v.Around, net.channels, net.channels),
-		bridges:      kernel.NewPlan(v.Points, across, net.channels, net.channels),
+	p.plans[planesAround] = kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes)
+	for reads, around := range map[stencil][6]int32{neighbours: v.Around, bridges: across} {
+		if !net.twins {
+			p.plans[reads] = kernel.NewPlan(v.Points, around, net.channels, net.channels)
+			continue
+		}
+		f := kernel.NewFolding(v.Points, around, net.channels)
+		p.plans[reads], p.folds[reads] = f.Plan, f.Folds
+		if p.folded == nil {
+			p.folded, p.inner = kernel.Aligned[uint8](f.Size), kernel.Aligned[float32](len(p.trunk))
+		}
 	}
 	p.cells = p.plans[neighbours].Cells()
 	p.sizeWeight = float32((math.Sqrt(float64(len(v.Points))) - 12) / 6)
@@ -66,21 +78,16 @@ func (p *pass) run() float32 {
 				bias[c] += l.bias[c]
 			}
 		}
-		endsBlock, isHead := i%2 == 0, i == len(net.layers)-1
-		for c, filter := range l.filters {
-			first := c * kernel.Chunk
-			p.job = kernel.Convolution{
-				Plan: p.plans[l.reads], In: in, Out: out[first:],
-				Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
-			}
-			if endsBlock || isHead {
-				p.job.Sums = p.trunk[first:]
-			}
-			if endsBlock && i > 0 {
-				p.job.Residual = p.trunk[first:]
-			}
-			filter(&p.job)
+		var residual, sums []float32
+		switch endsBlock, isHead := i%2 == 0, i == len(net.layers)-1; {
+		case endsBlock && i > 0:
+			residual, sums = p.trunk, p.trunk
+		case endsBlock || isHead:
+			sums = p.trunk
+		default:
+			sums = p.inner
 		}
+		p.convolve(l, in, out, bias, residual, sums)
 		in, out = out, in
 	}
 	p.pool(in)
@@ -89,6 +96,35 @@ func (p *pass) run() float32 {
 	}
 	logit := p.apply(net.value, p.hidden)[0]
 	return float32(1 / (1 + samemath.Exp(-float64(logit))))
+}
+
+// convolve runs a layer. Without twins, sums may be nil as well as residual.
+func (p *pass) convolve(l *layer, in, out []uint8, bias, residual, sums []float32) {
+	k, half, folds := p.net.kernel, p.net.channels/2, p.folds[l.reads]
+	if folds != nil {
+		k.Fold(p.folded, in, folds)
+		in = p.folded
+	}
+	for c, filter := range l.filters {
+		first := c * kernel.Chunk
+		if folds != nil && first == half {
+			in = p.folded[kernel.Chunk:]
+		}
+		p.job = kernel.Convolution{
+			Plan: p.plans[l.reads], In: in, Out: out[first:],
+			Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
+		}
+		if sums != nil {
+			p.job.Sums = sums[first:]
+		}
+		if residual != nil {
+			p.job.Residual = residual[first:]
+		}
+		filter(&p.job)
+	}
+	for first := 0; p.net.twins && first < half; first += kernel.Chunk {
+		k.Unfold(out[first:], sums[first:], half, p.cells)
+	}
 }
 
 // choice returns, after run, what the heads say of the view's i-th cell.

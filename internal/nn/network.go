@@ -26,6 +26,9 @@ type Network struct {
 	kernel   *kernel.Kernel
 	checksum uint32
 	channels int
+	// In a network with twins, the second half of the channels is to the board turned
+	// round what the first half is to the board. Its layers' outputs are even, then odd.
+	twins bool
 	// layers are the stem, two for each block, and one that holds the
 	// convolutions of all the heads, with the policy as its first channel.
 	layers []layer

@@ -38,6 +38,12 @@ func convolveLight3(in *uint8, out *uint8, weights *int8, scale *float32, bias *
 func convolveLight1(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 
 //go:noescape
+func foldVector(out *uint8, in *uint8, folds []int32)
+
+//go:noescape
+func unfoldVector(first *uint8, twin *uint8, even *float32, odd *float32, cells []int32)
+
+//go:noescape
 func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 
 //go:noescape

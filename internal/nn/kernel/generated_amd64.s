@@ -1635,16 +1635,6 @@ no_sums0:
 	VZEROUPPER
 	RET
 
-DATA ones<>+0(SB)/4, $0x00010001
-DATA ones<>+4(SB)/4, $0x00010001
-DATA ones<>+8(SB)/4, $0x00010001
-DATA ones<>+12(SB)/4, $0x00010001
-DATA ones<>+16(SB)/4, $0x00010001
-DATA ones<>+20(SB)/4, $0x00010001
-DATA ones<>+24(SB)/4, $0x00010001
-DATA ones<>+28(SB)/4, $0x00010001
-GLOBL ones<>(SB), RODATA|NOPTR, $32
-
 DATA packOrder<>+0(SB)/4, $0x00000000
 DATA packOrder<>+4(SB)/4, $0x00000004
 DATA packOrder<>+8(SB)/4, $0x00000001
@@ -1654,6 +1644,16 @@ DATA packOrder<>+20(SB)/4, $0x00000006
 DATA packOrder<>+24(SB)/4, $0x00000003
 DATA packOrder<>+28(SB)/4, $0x00000007
 GLOBL packOrder<>(SB), RODATA|NOPTR, $32
+
+DATA ones<>+0(SB)/4, $0x00010001
+DATA ones<>+4(SB)/4, $0x00010001
+DATA ones<>+8(SB)/4, $0x00010001
+DATA ones<>+12(SB)/4, $0x00010001
+DATA ones<>+16(SB)/4, $0x00010001
+DATA ones<>+20(SB)/4, $0x00010001
+DATA ones<>+24(SB)/4, $0x00010001
+DATA ones<>+28(SB)/4, $0x00010001
+GLOBL ones<>(SB), RODATA|NOPTR, $32
 
 // func convolveHeavy3(in *uint8, out *uint8, weights *int8, scale *float32, bias *float32, residual *float32, sums *float32, tiles []int32)
 // Requires: AVX, AVX2
@@ -3948,6 +3948,99 @@ no_sums0:
 	VZEROUPPER
 	RET
 
+// func foldVector(out *uint8, in *uint8, folds []int32)
+// Requires: AVX, AVX2
+TEXT ·foldVector(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         in+8(FP), CX
+	MOVL         $0x7f7f7f7f, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         folds_base+16(FP), DX
+	MOVQ         folds_len+24(FP), BX
+
+item:
+	MOVLQSX (DX), SI
+	MOVLQSX 4(DX), DI
+	MOVLQSX 8(DX), R8
+	VMOVDQU (CX)(SI*1), Y1
+	VMOVDQU (CX)(DI*1), Y2
+	VPAVGB  Y1, Y2, Y3
+	VPXOR   Y0, Y2, Y2
+	VPAVGB  Y1, Y2, Y2
+	VMOVDQU Y3, (AX)(R8*1)
+	VMOVDQU Y2, 32(AX)(R8*1)
+	ADDQ    $0x0c, DX
+	SUBQ    $0x03, BX
+	JNZ     item
+	VZEROUPPER
+	RET
+
+// func unfoldVector(first *uint8, twin *uint8, even *float32, odd *float32, cells []int32)
+// Requires: AVX, AVX2
+TEXT ·unfoldVector(SB), NOSPLIT, $0-56
+	MOVL         $0x42fe0000, AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         first+0(FP), CX
+	MOVQ         twin+8(FP), DX
+	MOVQ         even+16(FP), BX
+	MOVQ         odd+24(FP), SI
+	MOVQ         cells_base+32(FP), DI
+	MOVQ         cells_len+40(FP), R8
+
+item:
+	MOVLQSX    (DI), AX
+	VMOVUPS    (BX)(AX*4), Y1
+	VMOVUPS    (SI)(AX*4), Y2
+	VADDPS     Y2, Y1, Y3
+	VSUBPS     Y2, Y1, Y1
+	VMINPS     Y0, Y3, Y3
+	VCVTTPS2DQ Y3, Y3
+	VMINPS     Y0, Y1, Y1
+	VCVTTPS2DQ Y1, Y1
+	VMOVUPS    32(BX)(AX*4), Y2
+	VMOVUPS    32(SI)(AX*4), Y4
+	VADDPS     Y4, Y2, Y5
+	VSUBPS     Y4, Y2, Y2
+	VMINPS     Y0, Y5, Y5
+	VCVTTPS2DQ Y5, Y5
+	VMINPS     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVUPS    64(BX)(AX*4), Y4
+	VMOVUPS    64(SI)(AX*4), Y6
+	VADDPS     Y6, Y4, Y7
+	VSUBPS     Y6, Y4, Y4
+	VMINPS     Y0, Y7, Y7
+	VCVTTPS2DQ Y7, Y7
+	VMINPS     Y0, Y4, Y4
+	VCVTTPS2DQ Y4, Y4
+	VMOVUPS    96(BX)(AX*4), Y6
+	VMOVUPS    96(SI)(AX*4), Y8
+	VADDPS     Y8, Y6, Y9
+	VSUBPS     Y8, Y6, Y6
+	VMINPS     Y0, Y9, Y9
+	VCVTTPS2DQ Y9, Y9
+	VMINPS     Y0, Y6, Y6
+	VCVTTPS2DQ Y6, Y6
+	VPACKSSDW  Y5, Y3, Y3
+	VPACKSSDW  Y9, Y7, Y7
+	VPACKUSWB  Y7, Y3, Y3
+	VMOVDQU    packOrder<>+0(SB), Y5
+	VPERMD     Y3, Y5, Y3
+	VMOVDQU    Y3, (CX)(AX*1)
+	VPACKSSDW  Y2, Y1, Y1
+	VPACKSSDW  Y6, Y4, Y4
+	VPACKUSWB  Y4, Y1, Y1
+	VMOVDQU    packOrder<>+0(SB), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (DX)(AX*1)
+	ADDQ       $0x04, DI
+	SUBQ       $0x01, R8
+	JNZ        item
+	VZEROUPPER
+	RET
+
 // func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 // Requires: AVX, AVX2
 TEXT ·poolVector(SB), NOSPLIT, $0-48
@@ -3972,7 +4065,7 @@ item:
 	VPMOVZXBD 24(AX)(BX*1), Y5
 	VPADDD    Y5, Y3, Y3
 	ADDQ      $0x04, CX
-	DECQ      DX
+	SUBQ      $0x01, DX
 	JNZ       item
 	MOVQ      sums+0(FP), AX
 	VMOVDQU   Y0, (AX)
@@ -4007,7 +4100,7 @@ item:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x04, CX
-	DECQ         DX
+	SUBQ         $0x01, DX
 	JNZ          item
 	MOVQ         sums+0(FP), AX
 	VMOVDQU      Y0, (AX)
@@ -4077,7 +4170,7 @@ item:
 	VPXOR   Y2, Y1, Y1
 	VPOR    Y1, Y0, Y0
 	ADDQ    $0x04, DI
-	DECQ    R8
+	SUBQ    $0x01, R8
 	JNZ     item
 	VPTEST  Y0, Y0
 	SETNE   AL
@@ -4207,7 +4300,7 @@ item:
 	MOVW    R11, 12(AX)
 	ADDQ    $0x10, AX
 	ADDQ    $0x04, CX
-	DECQ    R10
+	SUBQ    $0x01, R10
 	JNZ     item
 	VZEROUPPER
 	RET

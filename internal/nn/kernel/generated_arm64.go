@@ -17,6 +17,12 @@ func convolveNEON2(in, out *uint8, weights *int8, scale, bias, residual, sums *f
 func convolveNEON1(in, out *uint8, weights *int8, scale, bias, residual, sums *float32, tiles []int32)
 
 //go:noescape
+func foldVector(out, in *uint8, folds []int32)
+
+//go:noescape
+func unfoldVector(first, twin *uint8, even, odd *float32, cells []int32)
+
+//go:noescape
 func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 
 //go:noescape

@@ -1546,6 +1546,108 @@ narrow:
 	BLO tile
 	RET
 
+// func foldVector(out, in *uint8, folds []int32)
+TEXT ·foldVector(SB), NOSPLIT, $0-40
+	MOVD out+0(FP), R0
+	MOVD in+8(FP), R1
+	MOVD folds_base+16(FP), R2
+	MOVD folds_len+24(FP), R3
+	MOVW $0x7f7f7f7f, R25
+	VDUP R25, V8.S4
+
+fold:
+	MOVW.P 4(R2), R4
+	ADD R1, R4
+	VLD1.P 32(R4), [V0.B16, V1.B16]
+	MOVW.P 4(R2), R4
+	ADD R1, R4
+	VLD1.P 32(R4), [V2.B16, V3.B16]
+	WORD $0x6e221404 // urhadd v4.16b, v0.16b, v2.16b
+	WORD $0x6e231425 // urhadd v5.16b, v1.16b, v3.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e221406 // urhadd v6.16b, v0.16b, v2.16b
+	WORD $0x6e231427 // urhadd v7.16b, v1.16b, v3.16b
+	MOVW.P 4(R2), R4
+	ADD R0, R4
+	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R4)
+	SUBS $3, R3
+	BGT fold
+	RET
+
+// func unfoldVector(first, twin *uint8, even, odd *float32, cells []int32)
+TEXT ·unfoldVector(SB), NOSPLIT, $0-56
+	MOVD first+0(FP), R0
+	MOVD twin+8(FP), R1
+	MOVD even+16(FP), R2
+	MOVD odd+24(FP), R3
+	MOVD cells_base+32(FP), R4
+	MOVD cells_len+40(FP), R5
+
+cell:
+	MOVW.P 4(R4), R6
+	ADD R6<<2, R2, R7
+	VLD1.P 64(R7), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VLD1.P 64(R7), [V4.B16, V5.B16, V6.B16, V7.B16]
+	ADD R6<<2, R3, R7
+	VLD1.P 64(R7), [V8.B16, V9.B16, V10.B16, V11.B16]
+	VLD1.P 64(R7), [V12.B16, V13.B16, V14.B16, V15.B16]
+	WORD $0x4e28d410 // fadd v16.4s, v0.4s, v8.4s
+	WORD $0x4e29d431 // fadd v17.4s, v1.4s, v9.4s
+	WORD $0x4e2ad452 // fadd v18.4s, v2.4s, v10.4s
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	ADD R6<<0, R0, R7
+	WORD $0x6f27fe10 // fcvtzu v16.4s, v16.4s, #25
+	WORD $0x6f27fe31 // fcvtzu v17.4s, v17.4s, #25
+	WORD $0x6f27fe52 // fcvtzu v18.4s, v18.4s, #25
+	WORD $0x6f27fe73 // fcvtzu v19.4s, v19.4s, #25
+	WORD $0x6f27fe94 // fcvtzu v20.4s, v20.4s, #25
+	WORD $0x6f27feb5 // fcvtzu v21.4s, v21.4s, #25
+	WORD $0x6f27fed6 // fcvtzu v22.4s, v22.4s, #25
+	WORD $0x6f27fef7 // fcvtzu v23.4s, v23.4s, #25
+	WORD $0x4e515a10 // uzp2 v16.8h, v16.8h, v17.8h
+	WORD $0x4e535a51 // uzp2 v17.8h, v18.8h, v19.8h
+	WORD $0x4e555a92 // uzp2 v18.8h, v20.8h, v21.8h
+	WORD $0x4e575ad3 // uzp2 v19.8h, v22.8h, v23.8h
+	WORD $0x4e115a10 // uzp2 v16.16b, v16.16b, v17.16b
+	WORD $0x4e135a51 // uzp2 v17.16b, v18.16b, v19.16b
+	WORD $0x6f0f0610 // ushr v16.16b, v16.16b, #1
+	WORD $0x6f0f0631 // ushr v17.16b, v17.16b, #1
+	VST1.P [V16.B16, V17.B16], 32(R7)
+	ADD R6<<0, R1, R7
+	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
+	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
+	WORD $0x6f27fc42 // fcvtzu v2.4s, v2.4s, #25
+	WORD $0x6f27fc63 // fcvtzu v3.4s, v3.4s, #25
+	WORD $0x6f27fc84 // fcvtzu v4.4s, v4.4s, #25
+	WORD $0x6f27fca5 // fcvtzu v5.4s, v5.4s, #25
+	WORD $0x6f27fcc6 // fcvtzu v6.4s, v6.4s, #25
+	WORD $0x6f27fce7 // fcvtzu v7.4s, v7.4s, #25
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x4e435841 // uzp2 v1.8h, v2.8h, v3.8h
+	WORD $0x4e455882 // uzp2 v2.8h, v4.8h, v5.8h
+	WORD $0x4e4758c3 // uzp2 v3.8h, v6.8h, v7.8h
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e035841 // uzp2 v1.16b, v2.16b, v3.16b
+	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
+	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
+	VST1.P [V0.B16, V1.B16], 32(R7)
+	SUBS $1, R5
+	BGT cell
+	RET
+
 // func poolVector(sums *[32]uint32, most *[32]uint8, in *uint8, cells []int32)
 TEXT ·poolVector(SB), NOSPLIT, $0-48
 	MOVD sums+0(FP), R0

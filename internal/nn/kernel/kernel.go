@@ -27,6 +27,13 @@ type Kernel struct {
 	// Filter takes the weights of a chunk of outputs, by output, tap and input,
 	// and lays them out as this kernel wants them. A tap is a chunk of inputs.
 	Filter func(weights []int8) Filter
+	// Fold takes offsets in threes. From the chunks of in at the first two, it writes to
+	// out at the third their means rounded up, and then Middle plus half their
+	// differences, rounded down.
+	Fold func(out, in []uint8, folds []int32)
+	// Unfold takes at each cell a chunk of even sums, and the odd ones half further on.
+	// It writes the activations of even plus odd, and of even minus odd, to the same places in out.
+	Unfold func(out []uint8, sums []float32, half int, cells []int32)
 	// Pool finds the sum and the maximum of a chunk of channels, over the cells
 	// at the given byte offsets.
 	Pool func(sums *[Chunk]uint32, most *[Chunk]uint8, in []uint8, cells []int32)

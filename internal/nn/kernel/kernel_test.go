@@ -84,6 +84,24 @@ func agree(t *testing.T, run func(k *Kernel, random *rand.Rand) []any) {
 // naive follows the comments of Kernel one number or one bit at a time. It has no
 // Filter, since it must not learn the board from a Plan: see naiveConvolution.
 var naive = &Kernel{
+	Fold: func(out, in []uint8, folds []int32) {
+		for at := range slices.Chunk(folds, 3) {
+			for c := range int32(Chunk) {
+				first, twin := float64(in[at[0]+c]), float64(in[at[1]+c])
+				out[at[2]+c], out[at[2]+Chunk+c] = uint8(math.Ceil((first+twin)/2)), uint8(Middle+math.Floor((first-twin)/2))
+			}
+		}
+	},
+	Unfold: func(out []uint8, sums []float32, half int, cells []int32) {
+		for _, cell := range cells {
+			for c := range Chunk {
+				for i, sign := range []float32{1, -1} {
+					sum := sums[int(cell)+c] + float32(sign*sums[int(cell)+half+c])
+					out[int(cell)+i*half+c] = uint8(min(max(math.Floor(float64(sum)), 0), Full))
+				}
+			}
+		}
+	},
 	Pool: func(sums *[Chunk]uint32, most *[Chunk]uint8, in []uint8, cells []int32) {
 		for channel := range int32(Chunk) {
 			sums[channel], most[channel] = 0, 0
@@ -197,6 +215,19 @@ func TestConvolutionsAgree(t *testing.T) {
 			k.Filter(weights)(c)
 		}
 		return []any{c.Out, buffers[1], buffers[2]}
+	})
+}
+
+func TestFoldAndUnfoldAgree(t *testing.T) {
+	agree(t, func(k *Kernel, random *rand.Rand) []any {
+		const side = 5
+		channels, width := 2*Chunk*(1+random.IntN(2)), []float32{200, 1e12}[random.IntN(2)]
+		f := NewFolding([]int32{6, 7, 8, 11, 12, 16, 17, 18}[random.IntN(8):], aroundIn(side), channels)
+		in := randomOf(side*side*channels, func() uint8 { return uint8(min(max(random.IntN(300)-100, 0), Full)) })
+		folded := make([]uint8, f.Size)
+		k.Fold(folded, in, f.Folds)
+		k.Unfold(in, randomOf(len(in), func() float32 { return (random.Float32() - 0.5) * width }), channels/2, f.Plan.Cells())
+		return []any{folded, in}
 	})
 }
 

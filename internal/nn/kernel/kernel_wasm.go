@@ -37,6 +37,12 @@ func filterWasm(weights []int8) Filter {
 
 func length[T any](s []T) int32 { return int32(len(s)) }
 
+func foldVector(out, in *uint8, folds []int32) { fold(out, in, &folds[0], length(folds)) }
+
+func unfoldVector(first, twin *uint8, even, odd *float32, cells []int32) {
+	unfold(first, twin, even, odd, &cells[0], length(cells))
+}
+
 func poolVector(sums *[Chunk]uint32, most *[Chunk]uint8, in *uint8, cells []int32) {
 	pool(sums, most, in, &cells[0], length(cells))
 }
@@ -63,6 +69,12 @@ func convolve2(in *int16, out *uint8, low, high *int16, scale, bias *[Chunk]floa
 
 //go:wasmimport kernels convolve1
 func convolve1(in *int16, out *uint8, low, high *int16, scale, bias *[Chunk]float32, residual, sums *float32, tiles *int32, length int32)
+
+//go:wasmimport kernels fold
+func fold(out, in *uint8, folds *int32, length int32)
+
+//go:wasmimport kernels unfold
+func unfold(first, twin *uint8, even, odd *float32, cells *int32, cellCount int32)
 
 //go:wasmimport kernels pool
 func pool(sums *[Chunk]uint32, most *[Chunk]uint8, in *uint8, cells *int32, cellCount int32)

@@ -8,7 +8,10 @@ import (
 )
 
 // plain is the Go twin of every other kernel, and says what each part computes.
-var plain = &Kernel{Set: isa.Go, Filter: filterGo, Pool: poolGo, Weigh: weighGo, Sweep: sweepGo, Count: countGo}
+var plain = &Kernel{
+	Set: isa.Go, Filter: filterGo, Fold: foldGo, Unfold: unfoldGo,
+	Pool: poolGo, Weigh: weighGo, Sweep: sweepGo, Count: countGo,
+}
 
 // triples holds one input's weights, three outputs to a word, so that one
 // multiplication does three. A field is wide enough for a sum over one tap.
@@ -52,10 +55,12 @@ func convolveGo(c *Convolution, weights []triples) {
 			if c.Sums != nil {
 				c.Sums[int(cell)+o] = sum
 			}
-			c.Out[int(cell)+o] = uint8(min(max(sum, 0), Full))
+			c.Out[int(cell)+o] = activation(sum)
 		}
 	}
 }
+
+func activation(sum float32) uint8 { return uint8(min(max(sum, 0), Full)) }
 
 // sumTap skips the inputs that are zero, which is about half of them.
 func sumTap(in *[Chunk]uint8, weights *[Chunk]triples) triples {

@@ -9,6 +9,10 @@ import "hexane/internal/support/isa"
 func vectorKernel(set isa.Set, filter func(weights []int8) Filter) *Kernel {
 	return &Kernel{
 		Set: set, Filter: filter,
+		Fold: func(out, in []uint8, folds []int32) { foldVector(&out[0], &in[0], folds) },
+		Unfold: func(out []uint8, sums []float32, half int, cells []int32) {
+			unfoldVector(&out[0], &out[half], &sums[0], &sums[half], cells)
+		},
 		Pool: func(sums *[Chunk]uint32, most *[Chunk]uint8, in []uint8, cells []int32) {
 			poolVector(sums, most, &in[0], cells)
 		},

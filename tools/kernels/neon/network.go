@@ -10,6 +10,8 @@ func network() {
 	convolve("convolveDot", 1, tapByDot)
 	convolve("convolveNEON", 2, tapByPairs)
 	convolve("convolveNEON", 1, tapByPairs)
+	fold()
+	unfold()
 	pool()
 	weigh()
 	sweep()
@@ -128,6 +130,51 @@ func tapByPairs(inputs []pointer, weights pointer) {
 			}
 		}
 	}
+}
+
+func fold() {
+	function("foldVector", "(out, in *uint8, folds []int32)", 40)
+	arguments("out+0", "in+8", "folds_base+16", "folds_len+24")
+	const out, in, item, left, at pointer = 0, 1, 2, 3, 4
+	const first, twin, even, odd, full vector = 0, 2, 4, 6, 8
+	next := func(base pointer) pointer {
+		emit("MOVW.P 4(%v), %v", item, at)
+		emit("ADD %v, %v", base, at)
+		return at
+	}
+	spread(full, "$0x7f7f7f7f")
+	loop("fold", left, 3, func() {
+		load(first, 2, next(in))
+		load(twin, 2, next(in))
+		mean8.across(2, even, first, twin)
+		for i := range vector(2) {
+			xor.on(twin+i, twin+i, full)
+		}
+		mean8.across(2, odd, first, twin)
+		store(even, 4, next(out))
+	})
+	emit("RET")
+}
+
+func unfold() {
+	function("unfoldVector", "(first, twin *uint8, even, odd *float32, cells []int32)", 56)
+	arguments("first+0", "twin+8", "even+16", "odd+24", "cells_base+32", "cells_len+40")
+	const first, twin, evens, odds, cells, left, cell, at pointer = 0, 1, 2, 3, 4, 5, 6, 7
+	const even, odd, sum vector = 0, 8, 16
+	place := func(base pointer, shift int) pointer {
+		emit("ADD %v<<%d, %v, %v", cell, shift, base, at)
+		return at
+	}
+	loop("cell", left, 1, func() {
+		emit("MOVW.P 4(%v), %v", cells, cell)
+		load(even, chunk, place(evens, 2))
+		load(odd, chunk, place(odds, 2))
+		fadd.across(chunk, sum, even, odd)
+		fsub.across(chunk, even, even, odd)
+		storeActivations(sum, place(first, 0))
+		storeActivations(even, place(twin, 0))
+	})
+	emit("RET")
 }
 
 func pool() {

@@ -34,6 +34,8 @@ var (
 	odds16  = instruction{0x4e405800, "uzp2 v%d.8h, v%d.8h, v%d.8h"}
 	odds8   = instruction{0x4e005800, "uzp2 v%d.16b, v%d.16b, v%d.16b"}
 	fadd    = instruction{0x4e20d400, "fadd v%d.4s, v%d.4s, v%d.4s"}
+	fsub    = instruction{0x4ea0d400, "fsub v%d.4s, v%d.4s, v%d.4s"}
+	mean8   = instruction{0x6e201400, "urhadd v%d.16b, v%d.16b, v%d.16b"}
 	fmul    = instruction{0x6e20dc00, "fmul v%d.4s, v%d.4s, v%d.4s"}
 	fdiv    = instruction{0x6e20fc00, "fdiv v%d.4s, v%d.4s, v%d.4s"}
 	// These take four words in a row from a pair of registers, after the first

@@ -14,12 +14,11 @@ func constant(name string, words ...uint32) Mem {
 	return table
 }
 
-func convolveAVX2() {
-	const one = pairOfOnes
-	ones := constant("ones", one, one, one, one, one, one, one, one)
+// narrowAVX2 returns a function that stores a cell's capped sums as bytes.
+func narrowAVX2() func(sums []reg.VecVirtual, out Mem) {
 	// Packing works within each half of a vector; this puts the channels back.
 	order := constant("packOrder", 0, 4, 1, 5, 2, 6, 3, 7)
-	narrow := func(sums []reg.VecVirtual, out Mem) {
+	return func(sums []reg.VecVirtual, out Mem) {
 		VPACKSSDW(sums[1], sums[0], sums[0])
 		VPACKSSDW(sums[3], sums[2], sums[2])
 		VPACKUSWB(sums[2], sums[0], sums[0])
@@ -27,6 +26,11 @@ func convolveAVX2() {
 		VPERMD(sums[0], sums[1], sums[0])
 		VMOVDQU(sums[0], out)
 	}
+}
+
+func convolveAVX2(narrow func(sums []reg.VecVirtual, out Mem)) {
+	const one = pairOfOnes
+	ones := constant("ones", one, one, one, one, one, one, one, one)
 	for _, cells := range []int{3, 1} {
 		anyWeights(convolver{name: "convolveHeavy", cells: cells, vectors: 4, vector: YMM, narrow: narrow}, ones)
 	}

@@ -15,13 +15,13 @@ func chunkOfZeros() (vectors [4]reg.VecVirtual) {
 	return vectors
 }
 
-// eachWord runs body with the address of each 32-bit item of the named slice.
-func eachWord(param string, body func(item Mem)) {
+// eachItem runs body with the address of each item, of so many words, of the named slice.
+func eachItem(param string, words uint8, body func(item Mem)) {
 	item, left := Load(Param(param).Base(), GP64()), Load(Param(param).Len(), GP64())
 	Label("item")
 	body(Mem{Base: item})
-	ADDQ(U8(4), item)
-	DECQ(left)
+	ADDQ(U8(4*words), item)
+	SUBQ(U8(words), left)
 	JNZ(LabelRef("item"))
 }
 
@@ -37,7 +37,7 @@ func pool() {
 	Pragma("noescape")
 	in, sums, most := Load(Param("in"), GP64()), chunkOfZeros(), YMM()
 	zero(most)
-	eachWord("cells", func(cell Mem) {
+	eachItem("cells", 1, func(cell Mem) {
 		at := Mem{Base: in, Index: GP64(), Scale: 1}
 		MOVLQSX(cell, at.Index)
 		VPMAXUB(at, most, most)
@@ -57,7 +57,7 @@ func weigh() {
 	TEXT("weighVector", NOSPLIT, "func(sums *[32]float32, in []float32, weights *float32)")
 	Pragma("noescape")
 	weights, sums := Mem{Base: Load(Param("weights"), GP64())}, chunkOfZeros()
-	eachWord("in", func(input Mem) {
+	eachItem("in", 1, func(input Mem) {
 		factor := YMM()
 		VBROADCASTSS(input, factor)
 		for i, sum := range sums {

@@ -7,7 +7,10 @@ import . "github.com/mmcloughlin/avo/build"
 func main() {
 	ConstraintExpr("!purego")
 	convolveAVX512()
-	convolveAVX2()
+	narrow := narrowAVX2()
+	convolveAVX2(narrow)
+	fold()
+	unfold(narrow)
 	pool()
 	weigh()
 	sweep()

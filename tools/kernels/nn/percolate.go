@@ -43,7 +43,7 @@ func union(bases []reg.Register, at reg.Register, flood int) reg.VecVirtual {
 
 // eachPoint runs body with each point of the named slice, times laneBytes.
 func eachPoint(param string, body func(at reg.Register)) {
-	eachWord(param, func(point Mem) {
+	eachItem(param, 1, func(point Mem) {
 		at := GP64()
 		MOVLQSX(point, at)
 		SHLQ(U8(pointShift-2), at)

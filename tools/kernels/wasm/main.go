@@ -13,7 +13,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: wasm OUT")
 	}
-	if err := os.WriteFile(os.Args[1], module(widen(), convolve(2), convolve(1), pool(), weigh(), sweep(), count()), 0o666); err != nil {
+	if err := os.WriteFile(os.Args[1], module(widen(), convolve(2), convolve(1), fold(), unfold(), pool(), weigh(), sweep(), count()), 0o666); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -62,7 +62,7 @@ func convolve(cells int) *function {
 				f.advance(tap, 8)
 			})
 			for c := range cells {
-				cell, whole := f.let(word, loadWord(4*c, tile)), []code{}
+				cell := f.let(word, loadWord(4*c, tile))
 				each := func(do func(total variable, at int)) {
 					for i, total := range totals[c*half:][:half] {
 						do(total, (h*half+i)*vectorBytes)
@@ -76,16 +76,19 @@ func convolve(cells int) *function {
 					each(func(total variable, at int) { f.set(total, fadd(total, load(at, place(residual)))) })
 				})
 				f.when(sums, func() { each(func(total variable, at int) { f.do(store(at, place(sums), total)) }) })
-				each(func(total variable, _ int) { whole = append(whole, toInteger(total)) })
-				// Narrowing saturates, which gives the cap of 127.
-				bytes := narrowTo8(narrowTo16(whole[0], whole[1]), narrowTo16(whole[2], whole[3]))
-				f.do(store(h*vectorBytes, add(out, cell), max8(bytes, zero)))
+				f.do(store(h*vectorBytes, add(out, cell), activations(totals[c*half:])))
 			}
 		}
 		f.set(tile, tap)
 		return below(tile, end)
 	})
 	return f
+}
+
+// activations takes the first four vectors of sums. Narrowing saturates, which gives the cap of 127.
+func activations(sums []code) code {
+	low := narrowTo16(toInteger(sums[0]), toInteger(sums[1]))
+	return max8(narrowTo8(low, narrowTo16(toInteger(sums[2]), toInteger(sums[3]))), zero)
 }
 
 func addTap(f *function, totals, inputs []variable, weights variable) {
@@ -112,6 +115,42 @@ func (f *function) storeAll(to variable, vectors []variable) {
 	for i, v := range vectors {
 		f.do(store(i*vectorBytes, to, v))
 	}
+}
+
+func fold() *function {
+	var out, in, folds, length variable
+	f := newFunction("fold", &out, &in, &folds, &length)
+	f.loop(length, 3, func() {
+		var at []variable
+		for i, base := range []variable{in, in, out} {
+			at = append(at, f.let(word, add(base, loadWord(4*i, folds))))
+		}
+		for _, offset := range []int{0, vectorBytes} {
+			first, twin := f.let(vector, load(offset, at[0])), f.let(vector, load(offset, at[1]))
+			f.do(store(offset, at[2], mean8(first, twin)))
+			f.do(store(offset+2*vectorBytes, at[2], mean8(first, sub8(full, twin))))
+		}
+		f.advance(folds, 12)
+	})
+	return f
+}
+
+func unfold() *function {
+	var first, twin, evens, odds, cells, cellCount variable
+	f := newFunction("unfold", &first, &twin, &evens, &odds, &cells, &cellCount)
+	f.each(cells, cellCount, func(cell variable) {
+		even, odd := f.let(word, add(evens, shiftLeft(cell, constant(2)))), f.let(word, add(odds, shiftLeft(cell, constant(2))))
+		for half := range 2 {
+			var sums, differences []code
+			for i := 4 * half; i < 4*half+4; i++ {
+				e, o := f.let(vector, load(i*vectorBytes, even)), f.let(vector, load(i*vectorBytes, odd))
+				sums, differences = append(sums, fadd(e, o)), append(differences, fsub(e, o))
+			}
+			f.do(store(half*vectorBytes, add(first, cell), activations(sums)))
+			f.do(store(half*vectorBytes, add(twin, cell), activations(differences)))
+		}
+	})
+	return f
 }
 
 func pool() *function {

@@ -41,10 +41,12 @@ var (
 	dot                   = simd(0xba) // i32x4.dot_i16x8_s
 	narrowTo8, narrowTo16 = simd(0x65), simd(0x85)
 	widenTo32             = [2]operator{simd(0xa9), simd(0xaa)} // the low half, the high half
-	fadd, fmul            = simd(0xe4), simd(0xe6)
+	fadd, fsub, fmul      = simd(0xe4), simd(0xe5), simd(0xe6)
+	sub8, mean8           = simd(0x71), simd(0x7b) // i8x16: sub, avgr_u
 	toInteger, toFloat    = simd(0xf8), simd(0xfa)
 
 	zero = simd(0x0c, make([]byte, vectorBytes)...)()
+	full = simd(0x0c, slices.Repeat([]byte{127}, vectorBytes)...)()
 )
 
 const vectorBytes = 16

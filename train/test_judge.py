@@ -8,21 +8,23 @@ import torch
 import farm
 import method
 import netfile
-from judges import ByFarm, ByTrainer
+from judge import Judge
 from slate import ON_GPU
 
 
-class JudgesTest(unittest.TestCase):
+class JudgeTest(unittest.TestCase):
     @unittest.skipIf(ON_GPU, "the farm's results are on the CPU")
     @torch.no_grad()
     def test_the_farm_and_the_trainer_judge_alike(self):
         torch.manual_seed(1)
-        net = netfile.loads((farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes())
+        data = (farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes()
         program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
         judges = []
-        for kind in (ByFarm, ByTrainer):
+        for by_farm in (True, False):
             games = farm.Farm(program, {"hex 7": 3, "rectangle 6x7": 3}, tries=3, seed=1, threads=2)
-            judges.append(kind(net, self.enterContext(contextlib.closing(games))))
+            judges.append(Judge(netfile.loads(data), self.enterContext(contextlib.closing(games))))
+            if by_farm:
+                games.use(data)
             games.start()
         for step in range(12):
             tries = 1 if step < farm.GROUPS else 3
