@@ -14,14 +14,14 @@ from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
 # The policy tends to one in which this much advantage makes a move e times as likely, if 100 cells are empty.
-TEMPERATURE = 0.05
+TEMPERATURE = 0.075
 # How firmly each new policy is held to the last.
-INERTIA = 0.8
+INERTIA = 1.1
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.97
 # The temperatures at which the policy plays, and at which it draws looser moves.
-SHARPNESS, LOOSENESS = 0.45, 2.5
-LOSS_WEIGHTS = {"policy": 1.0, "winrate": 1.0, "moves": 4.0}
+SHARPNESS, LOOSENESS = 0.3, 1.75
+LOSS_WEIGHTS = {"policy": 0.5, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
 # The most that one try moves a logit.

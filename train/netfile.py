@@ -19,6 +19,9 @@ VERSION = 3
 INPUTS_VERSION = 1
 # Each head's outputs in the last layer.
 HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, None)}
+# A search averages many win rates, which draws them towards a half, and it plays better than the games that they were
+# learnt from. So a file for the engine has the win rate's logit this many times as large.
+BOLDNESS = 1.47
 # What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
 # and keeps differences positive.
 _OFFSETS = torch.tensor([[1 / 6], [64 - 1 / 6]])
@@ -65,7 +68,7 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Te
 
 
 @torch.no_grad()
-def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
+def dumps(net: Net, covariances: Sequence[Tensor] = (), boldness: float = BOLDNESS) -> bytes:
     """With the covariances of each convolution's inputs, rounding changes the network's results much less."""
     layers = [_convolution(net, layer, covariances) for layer in range(len(net.biases))]
 
@@ -81,7 +84,8 @@ def dumps(net: Net, covariances: Sequence[Tensor] = ()) -> bytes:
             out += _floats(torch.cat([first + twin, first - twin]) / 2 / STEP, torch.zeros(net.channels))
         out += convolution(2 * block + 2)
     hidden = F.pad(model.dense_spelled_out(net.hidden).unflatten(1, (3, 2, -1)), (MAPS, 0)).flatten(2)[..., MAPS:]
-    dense = _floats(hidden, net.hidden_bias.repeat(2), net.value.weight.repeat(1, 2) / 2, net.value.bias)
+    value = boldness * net.value.weight.repeat(1, 2) / 2, boldness * net.value.bias
+    dense = _floats(hidden, net.hidden_bias.repeat(2), *value)
     for name, outputs in HEADS.items():
         rest = _numbers(len(hidden), 1) + dense if name == "value" else b""
         out += _name(name) + _numbers(len(range(net.channels)[outputs]))
@@ -121,14 +125,13 @@ def _assembled(blocks: list[str], layers: list[Tensor], contexts: list[Tensor], 
     Weights go by even and odd. If there is only one set, each channel gets a twin that does the same on the board
     turned round, and the network gives the mean of what it did in the two views.
     """
-    stem, convs, (hidden, *rest) = layers[0], torch.stack(layers[1:]), dense
+    stem, convs, (hidden, bias, value, value_bias) = layers[0], torch.stack(layers[1:]), dense
     net = Net(2 * stem.shape[1], blocks, 2 * hidden.shape[1])
     net.stem[:], net.biases[0] = stem[..., :-1].unflatten(-1, (TAPS, -1)), stem[0, :, -1]
     net.convs[:], net.biases[1:] = convs[..., :-1].unflatten(-1, (TAPS, -1)), convs[:, 0, :, -1]
     net.biases[-1, :MAPS] = 0  # only differences between cells count
     net.contexts[:], net.hidden[:] = torch.stack(contexts), hidden
-    for to, values in zip([net.hidden_bias, *net.value.parameters()], rest, strict=True):
-        to.copy_(values)
+    net.hidden_bias[:], net.value.weight[:], net.value.bias[:] = bias, value / BOLDNESS, value_bias / BOLDNESS
     return net
 
 

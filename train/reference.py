@@ -38,7 +38,7 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
             "size": size,
             "white": bool(white_to_play[i]),
             "holds": "".join(".xo"[held] for held in holds[i, :cells]),
-            "winrate": round(float(out.winrate[i].sigmoid()), 4),
+            "winrate": round(float((netfile.BOLDNESS * out.winrate[i]).sigmoid()), 4),
             "logits": [round(logit, 3) for logit in out.policy[i, :cells].tolist()],
             "advantages": [round(advantage, 3) for advantage in out.advantages[i, :cells].tolist()],
         }

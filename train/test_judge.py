@@ -17,14 +17,14 @@ class JudgeTest(unittest.TestCase):
     @torch.no_grad()
     def test_the_farm_and_the_trainer_judge_alike(self):
         torch.manual_seed(1)
-        data = (farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes()
+        net = netfile.loads((farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes())
         program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
         judges = []
         for by_farm in (True, False):
             games = farm.Farm(program, {"hex 7": 3, "rectangle 6x7": 3}, tries=3, seed=1, threads=2)
-            judges.append(Judge(netfile.loads(data), self.enterContext(contextlib.closing(games))))
+            judges.append(Judge(net, self.enterContext(contextlib.closing(games))))
             if by_farm:
-                games.use(data)
+                games.use(netfile.dumps(net, boldness=1))
             games.start()
         for step in range(12):
             tries = 1 if step < farm.GROUPS else 3

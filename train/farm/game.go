@@ -23,7 +23,7 @@ const (
 const (
 	// Little is left to learn once a side is this sure, so such a game may be
 	// dropped at each move. Some are played out, which ties the values to the truth.
-	sure, dropChance, playedOutShare = 0.975, 0.3, 0.12
+	sure, dropChance, playedOutShare = 0.96, 0.3, 0.1
 	// Some games start up to forkReach moves before the last one's greatest surprise.
 	forkShare, forkReach = 0.3, 10
 )
