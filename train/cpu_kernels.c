@@ -48,7 +48,7 @@ static inline ints pair_up(const floats rows[PAIR]) { return (ints)rows[0]; }
 #ifdef __GLIBC__
 #include <malloc.h>
 // Each step frees its activations. Taking such blocks anew from the system costs a tenth of the time.
-__attribute__((constructor)) static void keep_memory(void) { mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1); }
+__attribute__((constructor)) static void keep_memory(void) { mallopt(M_ARENA_MAX, 1), mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1); }
 #endif
 
 const int pair = PAIR;

@@ -1,9 +1,10 @@
 """Talks to the program in farm/, which keeps the games.
 
 The program first prints each kind of board's cells as JSON. After that the two share a file, which holds for each
-group of games and each try the planes of every cell, its two maps, and a note on every game. The first try is the move
-that is played, and the others are taken back. The trainer writes a group's number, how many tries to make, and perhaps
-a network. The program writes the number back once it has made those moves.
+group of games and each try the planes of every cell, its two maps, those of the built-in network, and a note on every
+game. The first try is the move that is played, and the others are taken back. The trainer writes a group's number, how
+many tries to make, whether to ask the built-in network, and perhaps a network of its own. The program writes the number
+back once it has made those moves.
 """
 
 import json
@@ -34,6 +35,8 @@ class Positions(NamedTuple):
 
     planes: Tensor
     maps: Tensor
+    # The built-in network's logits, for the first try, if they were asked for.
+    priors: Tensor
     white_to_play: Tensor
     sequels: Tensor
     winrates: Tensor
@@ -61,10 +64,11 @@ class Farm:
             memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS, tries, -1)
         views = [[[(p["X"], p["Y"]) for p in view] for view in kind] for kind in json.loads(line)]
         self.slate = Slate(list(zip(views, boards.values(), strict=True)))
-        ends = [self.slate.rows * PLANES, self.slate.rows * (PLANES + 4 * MAPS)]
+        ends = [self.slate.rows * PLANES, self.slate.rows * (PLANES + 8 * MAPS)]
         planes, maps, notes = memory.tensor_split(ends, 2)
         self._planes = planes.unflatten(2, (-1, PLANES))
-        self._maps = maps.view(torch.float32).unflatten(2, (-1, MAPS))
+        self._maps, built_in = maps.view(torch.float32).unflatten(2, (2, -1, MAPS)).unbind(2)
+        self._priors = built_in[:, :1, :, 0]
         self._notes = notes.view(torch.float32).unflatten(2, (-1, _NOTE))
         self.tries, self._network, self._has_network = tries, b"", False
         self._judged = [False] * GROUPS
@@ -80,7 +84,7 @@ class Farm:
 
     def start(self) -> None:
         for group in range(GROUPS):
-            self._send(group, 1)
+            self._send(group, 1, priors=True)
 
     def positions(self) -> Positions:
         """Waits for the next group."""
@@ -88,15 +92,15 @@ class Farm:
             raise RuntimeError("the farm has stopped")
         self._group = group[0]
         news = self._notes[self._group, ..., :_NEWS].unbind(2)
-        return Positions(self._planes[self._group], self._maps[self._group], *news)
+        return Positions(self._planes[self._group], self._maps[self._group], self._priors[self._group], *news)
 
-    def play(self, moves: Tensor) -> None:
+    def play(self, moves: Tensor, priors: bool = False) -> None:
         """Takes for some tries and each game of that group the cell, and the mover's win rate before and after it."""
         self._notes[self._group, : len(moves), :, _NEWS:] = moves
-        self._send(self._group, len(moves))
+        self._send(self._group, len(moves), priors)
 
-    def _send(self, group: int, tries: int) -> None:
-        self._in.write(struct.pack("3I", group, tries, len(self._network)) + self._network)
+    def _send(self, group: int, tries: int, priors: bool) -> None:
+        self._in.write(struct.pack("4I", group, tries, priors, len(self._network)) + self._network)
         self._in.flush()
         self._network, self._judged[group] = b"", self._has_network
 

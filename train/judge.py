@@ -13,8 +13,9 @@ class Judge:
     def __init__(self, net: Net, farm: Farm) -> None:
         self.net, self.farm = net, farm
         planes = torch.zeros(farm.tries, farm.slate.rows, PLANES, dtype=torch.uint8, device=DEVICE)
+        priors = torch.zeros(1, farm.slate.rows, device=DEVICE)
         unused, by_game = torch.empty(0), torch.zeros(2, farm.tries, farm.slate.boards, device=DEVICE)
-        self.positions = self._copied = Positions(planes, unused, by_game[0], by_game[1], unused)
+        self.positions = self._copied = Positions(planes, unused, priors, by_game[0], by_game[1], unused)
         self._staged = [torch.empty(now.shape, dtype=now.dtype, pin_memory=ON_GPU) for now in self._copied]
 
     def fetch(self, tries: int) -> None:

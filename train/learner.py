@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import functools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 from torch import Tensor
@@ -17,8 +18,8 @@ from model import PLANES, Net
 from optimiser import Optimiser
 from slate import DEVICE, ON_GPU
 
-# Positions that the running mean of the weights covers. It plays the games, and is the network that is kept.
-MEAN_SPAN = 100_000
+# Steps that the running mean of the weights covers. It plays the games, and is the network that is kept.
+MEAN_SPAN = 400
 
 
 def replayable(step: Callable[[], None]) -> Callable[[], None]:
@@ -46,14 +47,12 @@ def _zeros(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
 
 @dataclasses.dataclass
 class Kept:
-    """What is noted of a position that will be learnt, by row or by game. The last two are of the moves tried."""
+    """What is noted of a position that will be learnt, by row or by game. The cells are the moves tried."""
 
     planes: Tensor
     white_to_play: Tensor
     policy: Tensor
-    winrate: Tensor
     cells: Tensor
-    advantages: Tensor
 
 
 class Learner:
@@ -71,8 +70,7 @@ class Learner:
 
         def kept(*steps: int) -> Kept:
             planes, policy = _zeros(*steps, rows, PLANES, dtype=torch.uint8), _zeros(*steps, rows)
-            cells, advantages = _zeros(*steps, boards, tries, dtype=torch.int64), _zeros(*steps, boards, tries)
-            return Kept(planes, _zeros(*steps, boards), policy, _zeros(*steps, boards), cells, advantages)
+            return Kept(planes, _zeros(*steps, boards), policy, _zeros(*steps, boards, tries, dtype=torch.int64))
 
         # These hold the two rounds, one after the other.
         both = 2 * self.steps
@@ -94,19 +92,33 @@ class Learner:
         first = self.rounds % 2 * self.steps
         order = torch.rand(self.steps, self.slate.boards, device=DEVICE).argsort(0) + self.steps - first
         self.losses.zero_()
+
+        def learn(step: int) -> None:
+            if self.rounds:
+                self.when.copy_(order[step])
+                self.optimiser.prepare(rate)
+                self.learn()
+
+        if ON_GPU:
+            self._play_round(first, learn)
+        else:  # each fills the time in which the other waits
+            with ThreadPoolExecutor(1) as beside:
+                learning = beside.map(learn, range(self.steps))
+                self._play_round(first, lambda _: None)
+                list(learning)
+        self.rounds += 1
+        return self._finish(slice(first, first + self.steps))
+
+    def _play_round(self, first: int, meanwhile: Callable[[int], None]) -> None:
         for move, course in enumerate(self.course):
             for group in range(GROUPS):
                 phase, step = move % self.stride, move // self.stride * GROUPS + group
                 chosen = self._play(phase, first + step)
                 course[group] = self.now_course
-                if self.rounds and phase == 0:  # when the farm is about to have the most to do
-                    self.when.copy_(order[step])
-                    self.optimiser.prepare(rate)
-                    self.learn()
+                if phase == 0:  # when the farm is about to have the most to do
+                    meanwhile(step)
                 chosen()
-                self.farm.play(self.staged if phase == 0 else self.staged[:1])
-        self.rounds += 1
-        return self._finish(slice(first, first + self.steps))
+                self.farm.play(self.staged if phase == 0 else self.staged[:1], priors=phase == self.stride - 1)
 
     def _play(self, phase: int, step: int) -> Callable[[], None]:
         """Starts choosing the next group's moves, and returns a function that waits for them."""
@@ -125,13 +137,13 @@ class Learner:
     def _choose(self, phase: int) -> None:
         """A position is kept in phase 0, and its tried moves are judged in phase 1. The move before it may be loose."""
         out, winrates = self.judge.run(self.farm.tries if phase == 1 else 1)
-        found, improved = self.judge.positions, method.improve(out)
+        found = self.judge.positions
         worths = method.reached(found.sequels[: len(winrates)], winrates)
-        cells, turns = method.draw(out, improved, min(0.2 * self.stride, 0.6) if phase == self.stride - 1 else 0)
+        cells, turns = method.draw(out, min(0.2 * self.stride, 0.6) if phase == self.stride - 1 else 0)
         if phase == 0:
-            cells, policy = method.with_others(out, improved, cells, self.farm.tries), improved.softmax(1)
-            seen = found.planes[0], found.white_to_play[0]
-            kept = Kept(*seen, self.slate.by_row(policy), turns.before, cells, out.advantages.gather(1, cells))
+            cells = method.with_others(out, cells, self.farm.tries)
+            policy = method.policy_targets(out, self.slate.by_board(found.priors[0]))
+            kept = Kept(found.planes[0], found.white_to_play[0], self.slate.by_row(policy), cells)
             for name, now in vars(self.now).items():
                 now.copy_(getattr(kept, name))
         elif phase == 1:
@@ -144,14 +156,12 @@ class Learner:
         rows, cells, worths = (self.when[slate.board], slate.row), kept.cells[games], self.worths[games]
         planes = kept.planes.view(torch.int64)[rows].view(torch.uint8)  # wide words are gathered faster
         out = fused.run(self.net, planes, kept.white_to_play[games], slate)
-        policy = slate.by_board(kept.policy[rows])
-        policy = method.policy_targets(out.legal, policy, kept.winrate[games], cells, kept.advantages[games], worths)
-        losses = method.losses(out, policy, self.targets[games], cells, worths)
+        losses = method.losses(out, slate.by_board(kept.policy[rows]), self.targets[games], cells, worths)
         self.optimiser.step((losses * self.loss_weights).sum())
         with torch.no_grad():
             self.losses += losses
             for mean, now in zip(self.mean.parameters(), self.net.parameters(), strict=True):
-                mean.lerp_(now, slate.boards / MEAN_SPAN)
+                mean.lerp_(now, 1 / MEAN_SPAN)
 
     def _finish(self, steps: slice) -> dict[str, float]:
         """Works out the win rates' targets."""

@@ -1,7 +1,7 @@
 """What the network plays, and what it learns from that. There is no search.
 
 This is KLENT (Ota and others, arXiv 2602.10894), with moves valued in log odds, so that a side that is far ahead or
-behind still has a reason to play well.
+behind still has a reason to play well. Its policy is held to the built-in network's, and not to its own last one.
 """
 
 from typing import NamedTuple
@@ -13,10 +13,10 @@ from torch.nn import functional as F
 from farm import DROPPED, GOES_ON, WON
 from model import Outputs
 
-# The policy tends to one in which this much advantage makes a move e times as likely, if 100 cells are empty.
+# This much advantage makes a move e times as likely, if 100 cells are empty.
 TEMPERATURE = 0.075
-# How firmly each new policy is held to the last.
-INERTIA = 1.1
+# The advantages' share of the policy, in an even game. The rest is the built-in network's policy.
+ADVANTAGES_SHARE = 0.25
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.97
 # The temperatures at which the policy plays, and at which it draws looser moves.
@@ -24,8 +24,6 @@ SHARPNESS, LOOSENESS = 0.3, 1.75
 LOSS_WEIGHTS = {"policy": 0.5, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
-# The most that one try moves a logit.
-_SURPRISE = 5
 
 
 class Turns(NamedTuple):
@@ -39,8 +37,8 @@ class Turns(NamedTuple):
     typical: Tensor
 
 
-def _log_policy(out: Outputs) -> Tensor:
-    return F.log_softmax(out.policy.masked_fill(~out.legal, _ILLEGAL), 1)
+def _logits(out: Outputs) -> Tensor:
+    return out.policy.masked_fill(~out.legal, _ILLEGAL)
 
 
 def _shuffled(chances: Tensor) -> Tensor:
@@ -48,32 +46,29 @@ def _shuffled(chances: Tensor) -> Tensor:
     return chances / -torch.rand_like(chances).clamp_min_(1e-20).log_()
 
 
-def _pace(winrate: Tensor) -> Tensor:
-    """Little is learnt of the moves in a decided game, so there the policy changes little."""
-    return 2 * (winrate * (1 - winrate)).sqrt().clamp_min(0.1)[:, None] / (TEMPERATURE + INERTIA)
+def policy_targets(out: Outputs, prior: Tensor) -> Tensor:
+    """Shifts the built-in network's logits by the moves' values.
+
+    Left to those alone, a policy plays as well but guides a search worse. It forgets the moves whose worth a search
+    finds and the win rate does not see at once.
+    """
+    # The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says.
+    weight = (out.legal.sum(1, keepdim=True) / 100).clamp_min(0.5) ** 0.6 / TEMPERATURE
+    # Little is learnt of the moves in a decided game.
+    winrate = out.winrate.sigmoid()[:, None]
+    share = ADVANTAGES_SHARE * 2 * (winrate * (1 - winrate)).sqrt()
+    return prior.lerp(weight * out.advantages, share).masked_fill_(~out.legal, _ILLEGAL).softmax(1)
 
 
-def _weight(legal: Tensor) -> Tensor:
-    """The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says."""
-    return (legal.sum(1, keepdim=True) / 100).clamp_min(0.5) ** 0.6
+def _loose(out: Outputs) -> Tensor:
+    return (_logits(out) / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
 
 
-def improve(out: Outputs) -> Tensor:
-    """The logits of the policy, shifted by the moves' values."""
-    pace = _pace(out.winrate.sigmoid())
-    shifted = (out.policy * (1 - pace * TEMPERATURE)).addcmul_(pace * _weight(out.legal), out.advantages)
-    return shifted.masked_fill_(~out.legal, _ILLEGAL)
-
-
-def _loose(out: Outputs, improved: Tensor) -> Tensor:
-    return (improved / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
-
-
-def draw(out: Outputs, improved: Tensor, straying: float) -> tuple[Tensor, Turns]:
+def draw(out: Outputs, straying: float) -> tuple[Tensor, Turns]:
     """Gives a move to play in each game. A side that is sure to win plays a looser one with the chance of straying."""
-    winrate, own = out.winrate.sigmoid()[:, None], (improved / SHARPNESS).softmax(1)
+    winrate, own = out.winrate.sigmoid()[:, None], (_logits(out) / SHARPNESS).softmax(1)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = own.lerp(_loose(out, improved), straying * winrate) if straying else own
+    played = own.lerp(_loose(out), straying * winrate) if straying else own
     cell = _shuffled(played).max(1, keepdim=True).indices
     values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
     typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
@@ -81,9 +76,9 @@ def draw(out: Outputs, improved: Tensor, straying: float) -> tuple[Tensor, Turns
     return cell, Turns(*(part[:, 0] for part in parts))
 
 
-def with_others(out: Outputs, improved: Tensor, cell: Tensor, tries: int) -> Tensor:
+def with_others(out: Outputs, cell: Tensor, tries: int) -> Tensor:
     """Adds looser moves to try. Where the moves run out, the one that is played stands in."""
-    left, others = _shuffled(_loose(out, improved)).scatter(1, cell, 0).topk(tries - 1)
+    left, others = _shuffled(_loose(out)).scatter(1, cell, 0).topk(tries - 1)
     return torch.cat([cell, others.where(left > 0, cell)], 1)
 
 
@@ -104,17 +99,6 @@ def winrate_targets(turns: Turns, worth: Tensor, goes_on: Tensor) -> Tensor:
     return turns.before + errors
 
 
-def policy_targets(
-    legal: Tensor, policy: Tensor, winrate: Tensor, cells: Tensor, advantages: Tensor, worths: Tensor
-) -> Tensor:
-    """Shifts an improved policy further, by how far the tried moves' worths were from their advantages."""
-    shares, surprises = policy.gather(1, cells) * ~worths.isnan(), worths.logit(0.005) - advantages
-    surprises -= (shares * surprises).nansum(1, keepdim=True) / (shares.sum(1, keepdim=True) + 1e-20)
-    gains = (_pace(winrate) * _weight(legal) * surprises).nan_to_num().clamp(-_SURPRISE, _SURPRISE).exp()
-    shifted = policy.scatter(1, cells, policy.gather(1, cells) * gains)
-    return shifted / shifted.sum(1, keepdim=True)
-
-
 def _log_loss(logit: Tensor, target: Tensor) -> Tensor:
     """A target can lie just outside 0..1. It is right on average, which clipping would spoil."""
     return ~target.isnan() * (F.softplus(logit) - target.nan_to_num() * logit)
@@ -131,7 +115,7 @@ def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths:
             slope = (guess * (1 - guess) * ~worths.isnan()).sum(1, keepdim=True) + 1e-3
             level += ((worths - guess).nansum(1, keepdim=True) / slope).clamp(-1, 1)
     parts = (
-        -(policy * _log_policy(out)).sum(1),
+        -(policy * _logits(out).log_softmax(1)).sum(1),
         _log_loss(out.winrate, winrate),
         # This keeps the size of the gradient the same for any number of tries.
         _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,

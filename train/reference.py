@@ -26,9 +26,9 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
     games.start()
     for _ in range(7):
-        planes, _, white_to_play, *_ = (part[0].clone() for part in games.positions())
+        planes, _, _, white_to_play, *_ = (part[0].clone() for part in games.positions())
         out = fused.run(net, planes, white_to_play, slate)
-        cells, turns = method.draw(out, method.improve(out), straying=0.6)
+        cells, turns = method.draw(out, straying=0.6)
         games.play(torch.stack([cells[:, 0], turns.before, turns.after], 1)[None])
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]

@@ -9,7 +9,7 @@ import farm
 import method
 import netfile
 from judge import Judge
-from slate import ON_GPU
+from slate import DEVICE, ON_GPU
 
 
 class JudgeTest(unittest.TestCase):
@@ -39,7 +39,18 @@ class JudgeTest(unittest.TestCase):
                 if gap.dim() == 2:  # only differences between cells count
                     gap, other = gap[ours.legal] - gap[ours.legal].mean(), other[ours.legal]
                 self.assertLess(gap.std(), 0.3 * other.std())
-            cell, turns = method.draw(ours, improved := method.improve(ours), straying=0.6)
-            cells = method.with_others(ours, improved, cell, 3).mT
+            cell, turns = method.draw(ours, straying=0.6)
+            cells = method.with_others(ours, cell, 3).mT
             for judge in judges:
                 judge.farm.play(torch.stack([cells, turns.before.expand(3, -1), turns.after.expand(3, -1)], 2))
+
+    def test_the_priors_are_the_built_in_networks(self):
+        program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
+        games = self.enterContext(contextlib.closing(farm.Farm(program, {"hex 7": 2, "hex 6x5": 2}, 2, 1, 2)))
+        games.use((farm.PROJECT / "internal/nn/hexane.net").read_bytes())
+        games.start()
+        for _ in range(6):
+            found = games.positions()
+            self.assertTrue(found.priors[0].equal(found.maps[0, :, 0]) and found.priors.std() > 0.5)
+            empty = games.slate.by_board(found.planes[0, :, 0].to(DEVICE)).argmax(1).cpu()
+            games.play(torch.stack([empty, *torch.full((2, 4), 0.5)], 1)[None], priors=True)

@@ -15,19 +15,18 @@ def outputs(policy, advantages, winrate=0.0):
 
 
 class ChooseTest(unittest.TestCase):
-    def test_a_policy_that_fits_the_advantages_stays(self):
+    def test_a_prior_that_fits_the_advantages_stays(self):
         logits = [1.0, 0.0, 9.0, -1.0]
         for winrate in (0.0, 3.0):
             advantages = [method.TEMPERATURE * x / 0.5**0.6 for x in logits]  # as few cells are empty
-            improved = method.improve(outputs(logits, advantages, winrate)).softmax(1)
-            torch.testing.assert_close(improved[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
+            targets = method.policy_targets(outputs([0.0] * 4, advantages, winrate), torch.tensor([logits]))
+            torch.testing.assert_close(targets[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
 
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)
-        out = outputs([0.0] * 4, [0.5, 0.0, 9.0, -0.5], winrate=2.0)
-        logits = method.improve(out)
-        cell, turns = method.draw(out, logits, straying=0.6)
-        improved, cells = logits.softmax(1), method.with_others(out, logits, cell, 4)
+        out = outputs([0.2, 0.0, 9.0, -0.2], [0.5, 0.0, 9.0, -0.5], winrate=2.0)
+        cell, turns = method.draw(out, straying=0.6)
+        improved, cells = method.policy_targets(out, torch.zeros(1, 4)), method.with_others(out, cell, 4)
         self.assertTrue(improved[0, 0] > 1 / 3 > improved[0, 1] > improved[0, 3])
         self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
         self.assertTrue((turns.after[cells[:, 0] == 0] > turns.before[0]).all())
@@ -58,19 +57,6 @@ class TargetsTest(unittest.TestCase):
         got = method.winrate_targets(turns, method.reached(sequels, turns.before.roll(-1, 0)), sequels == GOES_ON)
         want = torch.tensor([[target(t, g) for g in range(games)] for t in range(moves)])
         torch.testing.assert_close(got, want, equal_nan=True)
-
-    def test_a_policy_is_shifted_only_by_what_its_advantages_missed(self):
-        def target(logits):
-            policy, cells = torch.tensor([[0.4, 0.3, 0.2, 0.1]]), torch.tensor([[0, 1, 3]])
-            advantages, worths = torch.tensor([[0.5, 0.0, -1.0]]), torch.tensor([logits]).sigmoid()
-            return (method.policy_targets(policy > 0, policy, torch.tensor([0.5]), cells, advantages, worths) / policy)[
-                0
-            ]
-
-        for expected in ([0.5, 0.0, -1.0], [2.5, 2.0, 1.0], [torch.nan, -2.0, -3.0], [torch.nan] * 3):
-            torch.testing.assert_close(target(expected), torch.ones(4))
-        gains = target([0.5, 1.0, -1.0])
-        self.assertTrue(gains[1] > 1 > gains[2] > gains[0])
 
     def test_only_differences_between_moves_are_learnt(self):
         def gradient(logits):

@@ -36,13 +36,14 @@ type note struct {
 }
 
 // order asks for a group's moves. A network of so many bytes follows it, if any.
-type order struct{ Group, Tries, NetworkBytes uint32 }
+type order struct{ Group, Tries, AskBuiltIn, NetworkBytes uint32 }
 
 // place is where a move, and the position after it, lie in the shared memory.
 type place struct {
 	planes []uint8
-	maps   [][2]float32
-	note   *note
+	// maps are those of the trainer's network, and of the built-in one.
+	maps [2][][2]float32
+	note *note
 }
 
 // table is a game, with a place for the move that is played and then one for each that is only tried.
@@ -75,7 +76,11 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 	if err := json.NewEncoder(os.Stdout).Encode(points); err != nil {
 		return err
 	}
-	workers := hire(threads, nil)
+	builtIn, err := nn.Embedded()
+	if err != nil {
+		return err
+	}
+	workers, advisers := hire(threads, nil), hire(threads, builtIn)
 	for {
 		var next order
 		if err := binary.Read(os.Stdin, binary.NativeEndian, &next); errors.Is(err, io.EOF) {
@@ -90,7 +95,11 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 			}
 			workers = hire(threads, net)
 		}
-		advance(tables[next.Group], int(next.Tries), workers)
+		each(tables[next.Group], len(workers), func(t *table, worker int) {
+			if t.advance(workers[worker], int(next.Tries)); next.AskBuiltIn != 0 {
+				t.ask(advisers[worker])
+			}
+		})
 		if _, err := os.Stdout.Write([]byte{byte(next.Group)}); err != nil {
 			return err
 		}
@@ -134,7 +143,7 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 	const mapsSize, noteSize = int(unsafe.Sizeof([2]float32{})), int(unsafe.Sizeof(note{}))
 	size := 0
 	for _, shape := range shapes {
-		size += groups * tries * (shape.Cells()*(nn.Planes+mapsSize) + noteSize)
+		size += groups * tries * (shape.Cells()*(nn.Planes+2*mapsSize) + noteSize)
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
@@ -157,9 +166,11 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 				n := t.game.shape.Cells() * nn.Planes
 				t.places[try].planes, memory = memory[:n], memory[n:]
 			}
-			for _, t := range tables[group] {
-				n := t.game.shape.Cells()
-				t.places[try].maps, memory = unsafe.Slice((*[2]float32)(unsafe.Pointer(&memory[0])), n), memory[n*mapsSize:]
+			for of := range 2 {
+				for _, t := range tables[group] {
+					n := t.game.shape.Cells()
+					t.places[try].maps[of], memory = unsafe.Slice((*[2]float32)(unsafe.Pointer(&memory[0])), n), memory[n*mapsSize:]
+				}
 			}
 			for _, t := range tables[group] {
 				t.places[try].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
@@ -169,21 +180,22 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 	return tables, nil
 }
 
-// advance moves every game of a group on by one position.
-func advance(tables []table, tries int, workers []samplers) {
+// each shares a group's games out among so many workers.
+func each(tables []table, workers int, do func(t *table, worker int)) {
 	var taken atomic.Int64
 	var all sync.WaitGroup
-	for _, own := range workers {
+	for worker := range workers {
 		all.Go(func() {
 			// The largest boards come last, and are best not left to the end.
 			for i := len(tables) - int(taken.Add(1)); i >= 0; i = len(tables) - int(taken.Add(1)) {
-				tables[i].advance(own, tries)
+				do(&tables[i], worker)
 			}
 		})
 	}
 	all.Wait()
 }
 
+// advance moves the game on by one position.
 func (t *table) advance(own samplers, tries int) {
 	g, played := t.game, t.places[0]
 	for _, tried := range t.places[1:tries] {
@@ -197,6 +209,13 @@ func (t *table) advance(own samplers, tries int) {
 	n.sequel = float32(g.advance(own, int(n.cell), float64(n.before), float64(n.after), played.planes))
 	n.whiteToPlay = float32(g.toPlay() - board.Black)
 	if own.net != nil {
-		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.maps)
+		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.maps[0])
 	}
+}
+
+// ask has the built-in network judge the game's position.
+func (t *table) ask(builtIn samplers) {
+	g, played := t.game, t.places[0]
+	g.show(builtIn, played.planes)
+	builtIn.of(g.shape, g.toPlay()).Judge(played.maps[1])
 }
