@@ -14,7 +14,9 @@
 #endif
 // A tile's sums fill most of the registers.
 #define VECTORS 2
-#define TILE (LANES == 16 ? 6 : 3)
+#define TILE 6
+// Whether a tile has room for even and odd outputs at once.
+#define SIDES (LANES / 8)
 #define COLUMNS (LANES == 16 ? 8 : 4)
 #define UNROLL _Pragma("GCC unroll 16")
 
@@ -86,12 +88,13 @@ void convolve(long begin, long end, const narrow *x, const word *weight, const i
       }
     for (int out = 0; out < HALF; out += VECTORS * LANES) {
       floats total[TILE][2][VECTORS] = {0};
-      for (long i = 0; i < TAPS * pairs / PAIR; i++)
-        UNROLL for (int odd = 0; odd < 2; odd++) {
-          const ints *w = (const ints *)(weight + i * CHANNELS + odd * HALF + out);
-          UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
-            total[r][odd][v] = multiply_add(total[r][odd][v], rows[r][odd][i] + (ints){0}, w[v]);
-        }
+      UNROLL for (int side = 0; side < 2; side += SIDES)
+        for (long i = 0; i < TAPS * pairs / PAIR; i++)
+          UNROLL for (int odd = side; odd < side + SIDES; odd++) {
+            const ints *w = (const ints *)(weight + i * CHANNELS + odd * HALF + out);
+            UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
+              total[r][odd][v] = multiply_add(total[r][odd][v], rows[r][odd][i] + (ints){0}, w[v]);
+          }
       floats done[TILE][2][VECTORS];
       UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
         done[r][0][v] = total[r][0][v] + total[r][1][v], done[r][1][v] = total[r][0][v] - total[r][1][v];
