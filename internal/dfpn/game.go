@@ -2,6 +2,7 @@ package dfpn
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"hexane/board"
@@ -85,11 +86,16 @@ type node struct {
 
 // focusPercent is the share of a node's moves, after the first, that is searched
 // at a time. With all of them, every node would look as hard to refute as the next.
-const focusPercent = 30
+// It is wider where the game cannot say which moves are likely, and gives them no cost.
+const focusPercent, blindFocusPercent = 20, 30
 
 // focus returns how many of the node's moves are being searched.
 func (n *node) focus() int {
-	count := min(len(n.moves), 1+(len(n.moves)*focusPercent+99)/100)
+	percent := focusPercent
+	if len(n.moves) > 0 && n.moves[len(n.moves)-1].cost == 0 {
+		percent = blindFocusPercent
+	}
+	count := min(len(n.moves), 1+(len(n.moves)*percent+99)/100)
 	if n.urgent > 0 {
 		return min(count, int(n.urgent))
 	}
@@ -125,3 +131,9 @@ func toCost(log float64) cost {
 }
 
 func (c cost) number() uint32 { return (8 + uint32(c&7)) << (c >> 3) >> 2 }
+
+// eighths returns about the logarithm of a number above 0, in eighths of a bit.
+func eighths(n uint32) int {
+	length := bits.Len32(n)
+	return 8*length + int(uint64(n)<<4>>length) - 16
+}

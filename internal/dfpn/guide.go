@@ -28,8 +28,8 @@ var guide = sync.OnceValue(func() *nn.Network {
 // The guide knows good moves, and the ranking model those that are easy to prove.
 // Their log odds are mixed with these weights.
 const (
-	modelMoveWeight, guideMoveWeight = 0.6, 0.5
-	modelWinsWeight, guideWinsWeight = 0.4, 0.7
+	modelMoveWeight, guideMoveWeight = 0.3, 0.7
+	modelWinsWeight, guideWinsWeight = 0.15, 0.7
 )
 
 // consultGuide mixes the guide's opinion into the model's scores and outlook.

@@ -67,13 +67,13 @@ func (g *hexGame) remember(n *node) {
 }
 
 // latelyWeight is added to the score of a move that has always won of late.
-const latelyWeight = 3
+const latelyWeight = 5
 
-// noteWin moves up, in the positions to come, a move that a search has shown to win.
+// noteWin moves up, in the positions to come, a move that has won.
 func (g *hexGame) noteWin(n *node) {
 	const pace = 0.1
 	const floor = 1e-9 // keeps the shares out of the slow, subnormal range
-	if n.numbers != won || !n.best.IsCell() || n.work < 2 {
+	if n.numbers != won || !n.best.IsCell() {
 		return
 	}
 	shares := g.lately[g.toPlay]

@@ -5,10 +5,6 @@ import (
 	"hexane/internal/knowledge/cellset"
 )
 
-// overrunPercent is how far a child may run past the second best before the
-// search switches (the 1+ε rule). Each switch walks down the tree again.
-const overrunPercent = 25
-
 // worker is one thread's search. Workers share only the table and the run.
 type worker struct {
 	game    game
@@ -39,6 +35,8 @@ type frame struct {
 type child struct {
 	summary
 	key uint64
+	// penalty is the factor on the work that the move seems to need to win.
+	penalty uint64
 }
 
 // noDepth is deeper than any frame.
@@ -81,7 +79,7 @@ func (w *worker) search(depth int, limit numbers) *frame {
 		if len(w.run.workers) > 1 {
 			w.table.save(f.key, &f.node, false)
 		}
-		i, childLimit := w.choose(f, limit)
+		i, childLimit := f.choose(limit)
 		w.game.play(f.moves[i].move)
 		below := w.search(depth+1, childLimit)
 		f.children[i].numbers, f.children[i].work = below.numbers, below.work
@@ -117,7 +115,7 @@ func (w *worker) refresh(f *frame) {
 		if i == len(f.children) {
 			w.game.play(f.moves[i].move)
 			guess := numbers{f.refute.number(), f.moves[i].cost.number()}
-			f.children = append(f.children, child{summary{numbers: guess}, w.game.key()})
+			f.children = append(f.children, child{summary: summary{numbers: guess}, key: w.game.key()})
 			w.game.undo()
 		}
 		c := &f.children[i]
@@ -128,28 +126,9 @@ func (w *worker) refresh(f *frame) {
 			i = -1
 		}
 	}
-	if f.solved() {
-		return
+	if !f.solved() {
+		f.weigh()
 	}
-	win, lose := uint64(infinite), uint64(0)
-	for i, c := range f.children[:f.focus()] {
-		win, lose = min(win, uint64(c.lose)*f.rankPenalty(i)/noPenalty), lose+uint64(c.win)
-	}
-	f.numbers = numbers{uint32(min(win, infinite-1)), uint32(min(lose, infinite-1))}
-}
-
-// noPenalty is the unit of rankPenalty.
-const noPenalty = 8
-
-// rankPenalty is the factor on the work that a child seems to need. Without it a move's
-// rank would be forgotten once the child had numbers of its own. It is the square
-// root of the ratio of first proof numbers, which hold the rank themselves.
-func (f *frame) rankPenalty(i int) uint64 {
-	const unit, most = 16, 48 // in the scale of costs
-	if f.children[i].work == 0 || f.moves[i].cost <= f.moves[0].cost {
-		return noPenalty
-	}
-	return uint64((unit + min((f.moves[i].cost-f.moves[0].cost)/2, most)).number())
 }
 
 // absorb takes in the result of a solved child, whose move has been played. A
@@ -168,31 +147,6 @@ func (w *worker) absorb(f *frame, i int, proof *cellset.Set) {
 	f.proof.Unite(proof)
 	proof.Remove(move)
 	f.narrow(proof)
-}
-
-// choose returns the child that looks nearest to losing, and its limits.
-func (w *worker) choose(f *frame, limit numbers) (int, numbers) {
-	// A child with a worker inside costs a little more, so that workers spread
-	// out. If the node looks lost it costs far more, since every child will need
-	// refuting anyway and no work on another is wasted.
-	const crowdedExtra, crowdedFactor = 4, 2
-	var crowding uint64
-	if f.lose < f.win {
-		crowding = crowdedFactor
-	}
-	best, least, second := 0, ^uint64(0), uint64(infinite)
-	for i, c := range f.children[:f.focus()] {
-		cost := uint64(c.lose) * f.rankPenalty(i) / noPenalty
-		cost += uint64(c.busy) * (cost*crowding + crowdedExtra)
-		if cost < least {
-			best, least, second = i, cost, min(least, second)
-		} else {
-			second = min(second, cost)
-		}
-	}
-	c := &f.children[best]
-	lose := min(uint64(limit.win), second+second*overrunPercent/100+1) * noPenalty / f.rankPenalty(best)
-	return best, numbers{limit.lose - f.lose + c.win, max(uint32(lose), c.lose+1)}
 }
 
 // interrupted reports whether to leave the frame at a depth: because the search

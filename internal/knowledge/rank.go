@@ -40,7 +40,7 @@ type Outlook struct {
 // The solver searches each player's connections within these limits. The mover's
 // serve mostly to rank moves, and the opponent's decide which need searching.
 var (
-	MoverLimits    = vc.Limits{Fulls: 1, Semis: 3, Steps: 40_000}
+	MoverLimits    = vc.Limits{Fulls: 1, Semis: 4, Steps: 10_000}
 	OpponentLimits = vc.Limits{Fulls: 4, Semis: 16, Steps: 100_000}
 )
 
