@@ -12,6 +12,9 @@ import threading
 import time
 from pathlib import Path
 
+# PyTorch's threads would spin while they wait, and take a fifth of the time from the farm and the kernels.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 import torch
 
 import checkpoint
