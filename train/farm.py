@@ -1,10 +1,10 @@
 """Talks to the program in farm/, which keeps the games.
 
 The program first prints each kind of board's cells as JSON. After that the two share a file, which holds for each
-group of games and each try the planes of every cell, its two maps, those of the built-in network, and a note on every
-game. The first try is the move that is played, and the others are taken back. The trainer writes a group's number, how
-many tries to make, whether to ask the built-in network, and perhaps a network of its own. The program writes the number
-back once it has made those moves.
+group of games every cell's two maps, those of the built-in network, and for each try every cell's planes and a note on
+every game. The first try is the move that is played, and the others are taken back. The trainer writes a group's
+number, how many tries to make, whether to ask the built-in network, and perhaps a network of its own. The program
+writes the number back once it has made those moves.
 """
 
 import json
@@ -34,8 +34,8 @@ class Positions(NamedTuple):
     """All go by try, and then by row or by game. Without a network the farm leaves out the maps and win rates."""
 
     planes: Tensor
+    # Only the first try has maps, and the built-in network's logits if they were asked for.
     maps: Tensor
-    # The built-in network's logits, for the first try, if they were asked for.
     priors: Tensor
     white_to_play: Tensor
     sequels: Tensor
@@ -61,14 +61,14 @@ class Farm:
             if not (line := self._out.readline()):
                 self.close()
                 raise ValueError("the farm refused the schedule's boards")
-            memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS, tries, -1)
+            memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS, -1)
         views = [[[(p["X"], p["Y"]) for p in view] for view in kind] for kind in json.loads(line)]
         self.slate = Slate(list(zip(views, boards.values(), strict=True)))
-        ends = [self.slate.rows * PLANES, self.slate.rows * (PLANES + 8 * MAPS)]
-        planes, maps, notes = memory.tensor_split(ends, 2)
+        maps, by_try = memory.tensor_split([self.slate.rows * 8 * MAPS], 1)
+        planes, notes = by_try.unflatten(1, (tries, -1)).tensor_split([self.slate.rows * PLANES], 2)
         self._planes = planes.unflatten(2, (-1, PLANES))
-        self._maps, built_in = maps.view(torch.float32).unflatten(2, (2, -1, MAPS)).unbind(2)
-        self._priors = built_in[:, :1, :, 0]
+        self._maps, built_in = maps.view(torch.float32).unflatten(1, (2, -1, MAPS)).chunk(2, 1)
+        self._priors = built_in[..., 0]
         self._notes = notes.view(torch.float32).unflatten(2, (-1, _NOTE))
         self.tries, self._network, self._has_network = tries, b"", False
         self._judged = [False] * GROUPS

@@ -14,20 +14,17 @@ const Planes = features.Planes
 type Sampler struct {
 	toPlay  board.Colour
 	encoder *features.Encoder
-	// inputs has width bytes for each point, the planes first.
+	// inputs has the planes by point, the border included.
 	inputs []uint8
-	width  int
 	pass   *pass
 }
 
 // NewSampler returns a Sampler for one colour to play. Only Judge needs the network.
 func NewSampler(shape *board.Shape, toPlay board.Colour, net *Network) *Sampler {
 	s := &Sampler{toPlay: toPlay, encoder: features.NewEncoder(shape, toPlay, kernel.Best())}
-	if net == nil {
-		s.inputs, s.width = make([]uint8, s.encoder.Size()*Planes), Planes
-	} else {
+	s.inputs = make([]uint8, s.encoder.Size()*Planes)
+	if net != nil {
 		s.pass = newPass(net, s.encoder.View)
-		s.inputs, s.width = s.pass.a, net.channels
 	}
 	return s
 }
@@ -51,16 +48,19 @@ func (s *Sampler) Encode(stones []board.Colour, out []uint8) board.Colour {
 	if winner, _ := tactics(s.encoder, stones, s.toPlay); winner != board.None {
 		return winner
 	}
-	s.encoder.Encode(s.inputs, s.width)
+	s.encoder.Encode(s.inputs, Planes)
 	for i, point := range s.encoder.Points {
-		*(*[Planes]uint8)(out[i*Planes:]) = [Planes]uint8(s.inputs[int(point)*s.width:])
+		*(*[Planes]uint8)(out[i*Planes:]) = [Planes]uint8(s.inputs[int(point)*Planes:])
 	}
 	return board.None
 }
 
-// Judge runs the network on the planes that Encode has just made. It writes each
+// Judge runs the network on planes from Encode. It writes each
 // cell's logit and advantage to maps, and returns the win rate.
-func (s *Sampler) Judge(maps [][2]float32) float32 {
+func (s *Sampler) Judge(planes []uint8, maps [][2]float32) float32 {
+	for i, at := range s.pass.cells {
+		*(*[Planes]uint8)(s.pass.a[at:]) = [Planes]uint8(planes[i*Planes:])
+	}
 	winrate := s.pass.run()
 	for i := range maps {
 		choice := s.pass.choice(i, board.NoMove)

@@ -41,15 +41,15 @@ type order struct{ Group, Tries, AskBuiltIn, NetworkBytes uint32 }
 // place is where a move, and the position after it, lie in the shared memory.
 type place struct {
 	planes []uint8
-	// maps are those of the trainer's network, and of the built-in one.
-	maps [2][][2]float32
-	note *note
+	note   *note
 }
 
 // table is a game, with a place for the move that is played and then one for each that is only tried.
 type table struct {
 	game   *game
 	places []place
+	// After the move that is played, these have the maps of the trainer's network, and of the built-in one.
+	maps, priors [][2]float32
 }
 
 func main() {
@@ -97,7 +97,7 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 		}
 		each(tables[next.Group], len(workers), func(t *table, worker int) {
 			if t.advance(workers[worker], int(next.Tries)); next.AskBuiltIn != 0 {
-				t.ask(advisers[worker])
+				advisers[worker].of(t.game.shape, t.game.toPlay()).Judge(t.places[0].planes, t.priors)
 			}
 		})
 		if _, err := os.Stdout.Write([]byte{byte(next.Group)}); err != nil {
@@ -138,12 +138,12 @@ func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Po
 	return shapes, points, nil
 }
 
-// layTables maps the shared file, which holds for each group and try all the planes, all the maps and all the notes.
+// layTables maps the shared file. For each group it holds all the maps, all the priors, and for each try all the planes and all the notes.
 func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tables [groups][]table, err error) {
 	const mapsSize, noteSize = int(unsafe.Sizeof([2]float32{})), int(unsafe.Sizeof(note{}))
 	size := 0
 	for _, shape := range shapes {
-		size += groups * tries * (shape.Cells()*(nn.Planes+2*mapsSize) + noteSize)
+		size += groups * (shape.Cells()*2*mapsSize + tries*(shape.Cells()*nn.Planes+noteSize))
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
@@ -158,26 +158,34 @@ func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tabl
 		return tables, err
 	}
 	for group := range tables {
+		all := make([]table, len(shapes))
 		for i, shape := range shapes {
-			tables[group] = append(tables[group], table{newGame(shape, seed, uint64(i*groups+group)), make([]place, tries)})
+			all[i] = table{
+				game: newGame(shape, seed, uint64(i*groups+group)), places: make([]place, tries),
+				maps: carve[[2]float32](&memory, shape.Cells()),
+			}
+		}
+		for i, shape := range shapes {
+			all[i].priors = carve[[2]float32](&memory, shape.Cells())
 		}
 		for try := range tries {
-			for _, t := range tables[group] {
-				n := t.game.shape.Cells() * nn.Planes
-				t.places[try].planes, memory = memory[:n], memory[n:]
+			for i, shape := range shapes {
+				all[i].places[try].planes = carve[uint8](&memory, shape.Cells()*nn.Planes)
 			}
-			for of := range 2 {
-				for _, t := range tables[group] {
-					n := t.game.shape.Cells()
-					t.places[try].maps[of], memory = unsafe.Slice((*[2]float32)(unsafe.Pointer(&memory[0])), n), memory[n*mapsSize:]
-				}
-			}
-			for _, t := range tables[group] {
-				t.places[try].note, memory = (*note)(unsafe.Pointer(&memory[0])), memory[noteSize:]
+			for i := range shapes {
+				all[i].places[try].note = &carve[note](&memory, 1)[0]
 			}
 		}
+		tables[group] = all
 	}
 	return tables, nil
+}
+
+// carve takes so many values from the front of memory.
+func carve[T any](memory *[]byte, count int) []T {
+	values := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*memory))), count)
+	*memory = (*memory)[count*int(unsafe.Sizeof(values[0])):]
+	return values
 }
 
 // each shares a group's games out among so many workers.
@@ -202,20 +210,13 @@ func (t *table) advance(own samplers, tries int) {
 		result := g.try(own, int(tried.note.cell), tried.planes)
 		tried.note.sequel, tried.note.whiteToPlay = float32(result), float32(g.toPlay().Opponent()-board.Black)
 		if own.net != nil && result == goesOn {
-			tried.note.winrate = own.of(g.shape, g.toPlay().Opponent()).Judge(nil)
+			tried.note.winrate = own.of(g.shape, g.toPlay().Opponent()).Judge(tried.planes, nil)
 		}
 	}
 	n := played.note
 	n.sequel = float32(g.advance(own, int(n.cell), float64(n.before), float64(n.after), played.planes))
 	n.whiteToPlay = float32(g.toPlay() - board.Black)
 	if own.net != nil {
-		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.maps[0])
+		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.planes, t.maps)
 	}
-}
-
-// ask has the built-in network judge the game's position.
-func (t *table) ask(builtIn samplers) {
-	g, played := t.game, t.places[0]
-	g.show(builtIn, played.planes)
-	builtIn.of(g.shape, g.toPlay()).Judge(played.maps[1])
 }
