@@ -14,7 +14,7 @@ func TestEighthsIsNearTheLogarithm(t *testing.T) {
 }
 
 func frameWith(children ...numbers) *frame {
-	f := &frame{node: node{moves: make([]choice, len(children))}}
+	f := &frame{node: node{moves: make([]choice, len(children))}, focusPercent: 100}
 	for _, c := range children {
 		f.children = append(f.children, child{summary: summary{numbers: c, work: 1}})
 	}

@@ -31,6 +31,9 @@ type game interface {
 	// lift turns the proof of a solved position into one for the position
 	// before the last play, or for the loaded one if nothing has been played.
 	lift(proof *cellset.Set, moverWins bool)
+	// focusPercent is the share of a node's moves, after the first, that is searched
+	// at a time. With all of them, every node would look as hard to refute as the next.
+	focusPercent() int
 }
 
 // infinite is the proof number of what cannot be proved.
@@ -84,17 +87,8 @@ type node struct {
 	filled [3]cellset.Set
 }
 
-// focusPercent is the share of a node's moves, after the first, that is searched
-// at a time. With all of them, every node would look as hard to refute as the next.
-// It is wider where the game cannot say which moves are likely, and gives them no cost.
-const focusPercent, blindFocusPercent = 20, 30
-
-// focus returns how many of the node's moves are being searched.
-func (n *node) focus() int {
-	percent := focusPercent
-	if len(n.moves) > 0 && n.moves[len(n.moves)-1].cost == 0 {
-		percent = blindFocusPercent
-	}
+// inFocus returns how many of the node's moves are being searched, given the game's focusPercent.
+func (n *node) inFocus(percent int) int {
 	count := min(len(n.moves), 1+(len(n.moves)*percent+99)/100)
 	if n.urgent > 0 {
 		return min(count, int(n.urgent))

@@ -18,6 +18,8 @@ const (
 	focusPower = 0.7
 )
 
+func (g *hexGame) focusPercent() int { return 20 }
+
 // setFirstNumbers lists the node's moves with their first proof numbers.
 func (g *hexGame) setFirstNumbers(n *node, outlook knowledge.Outlook) {
 	// Each product is rounded, so that no processor fuses it with a sum.
@@ -27,7 +29,7 @@ func (g *hexGame) setFirstNumbers(n *node, outlook knowledge.Outlook) {
 		behind := float64(g.scores[g.moves[0]] - g.scores[m])
 		n.moves = append(n.moves, choice{m, toCost(work + float64(oddsPower*first) + float64(rankPower*behind))})
 	}
-	inFocus := samemath.Log(float64(n.focus()))
+	inFocus := samemath.Log(float64(n.inFocus(g.focusPercent())))
 	n.refute = toCost(work + float64(oddsPower*surprise(-outlook.Wins)) - float64(focusPower*inFocus))
 	n.looksLost = outlook.Wins < lostOdds
 }

@@ -49,6 +49,9 @@ func fromCell(shape *board.Shape, m board.Move) board.Move {
 	return m
 }
 
+// focusPercent is wider than in Hex, since the rules say little of which moves are likely.
+func (g *rulesGame) focusPercent() int { return 30 }
+
 func (g *rulesGame) top() *board.Position    { return &g.path[len(g.path)-1] }
 func (g *rulesGame) load(pos board.Position) { g.path = append(g.path[:0], pos) }
 func (g *rulesGame) key() uint64             { return g.top().Hash() }

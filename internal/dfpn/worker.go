@@ -29,8 +29,11 @@ type frame struct {
 	node
 	key uint64
 	// children match the first of node.moves: those looked at so far.
-	children []child
+	children     []child
+	focusPercent int
 }
+
+func (f *frame) focus() int { return f.inFocus(f.focusPercent) }
 
 type child struct {
 	summary
@@ -56,7 +59,7 @@ func (w *worker) solve(nodes int64) *node {
 // limit for it.
 func (w *worker) search(depth int, limit numbers) *frame {
 	if depth == len(w.frames) {
-		w.frames = append(w.frames, new(frame))
+		w.frames = append(w.frames, &frame{focusPercent: w.game.focusPercent()})
 	}
 	f, start := w.frames[depth], w.nodes
 	f.key, f.children = w.game.key(), f.children[:0]
