@@ -75,3 +75,26 @@ func checkUnvisitedMoves(t *testing.T, tree testedTree) {
 		t.Errorf("saw only %d moves with no visit", unvisited)
 	}
 }
+
+func TestMovesWithNoVisitAreWorthWhatASearchFindsOnAverage(t *testing.T) {
+	options := Options{Threads: 1, Seed: 1, Evaluator: Net, Tuning: map[string]float64{"knowledge": 0}}
+	for _, texts := range [][]string{
+		{"hex 9 a3 e5 d6", "hex 9 c2 e5 f5 f4", "hex 9 a9 d6 f5", "hex 9 h2"},
+		{"hex 11 a3 f6 h5 g7 d7 e5 c5 d3 b4 c2 i6 h8 j8 i9", "hex 11 c2 e7 g6 f5 d6 e4 h4 g8 i7 h9 c8 d8 f7 e9", "hex 11 a11 f6 g7 h5 e5 d7 f4 c6 i6 j4"},
+		{"hex 13 a3 j4 d10 e9", "hex 13 c2 d10 j4 h7 f8", "hex 13 a13 g7 j5 d9 e10 i5", "hex 13 g3 d10"},
+	} {
+		s, excess, count := New(options), 0.0, 0.0
+		for _, text := range texts {
+			pos := treetest.Position(t, text)
+			for _, c := range mustSearch(t, s, pos, Limits{Playouts: 16, Analyse: true}).Candidates {
+				if c.Visits == 0 && c.Move%7 == 0 {
+					reply := mustSearch(t, s, pos.After(c.Move), Limits{Playouts: 16, Analyse: true})
+					excess, count = excess+c.Winrate-(1-reply.Winrate), count+1
+				}
+			}
+		}
+		if count < 30 || math.Abs(excess/count) > 0.08 {
+			t.Errorf("%s and the like: %v moves are overrated by %.3f", texts[0], count, excess/count)
+		}
+	}
+}

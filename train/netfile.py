@@ -20,7 +20,7 @@ INPUTS_VERSION = 1
 # Each head's outputs in the last layer.
 HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, None)}
 # A search averages many win rates, which draws them towards a half, and it plays better than the games that they were
-# learnt from. So a file for the engine has the win rate's logit this many times as large.
+# learnt from. So a file for the engine has the win rate's logit, and the advantages, this many times as large.
 BOLDNESS = 1.47
 # What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
 # and keeps differences positive.
@@ -48,7 +48,7 @@ def _name(name: str) -> bytes:
     return name.encode().ljust(8, b"\0")
 
 
-def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Tensor]:
+def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], boldness: float) -> list[Tensor]:
     """Gives whole weights, scales and biases, by even and then odd output."""
     weights = (net.convs[layer - 1] if layer else net.stem).cpu().clone()
     biases = F.pad(net.biases[layer, None].cpu(), (0, 0, 0, 1))
@@ -58,7 +58,7 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Te
         weights = torch.stack([weights[0] + turned[0], weights[1] - turned[1]]) / 2
         spreads = [covariances[0].sum(0)] * 2 if covariances else spreads
     elif layer == len(net.convs):
-        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT
+        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT * boldness
     whole, unit, biases = map(torch.stack, zip(*map(quantise, weights, biases, spreads), strict=True))
     input_step, half = _units(layer)
     scales, biases = unit * input_step / STEP, biases / STEP + torch.tensor([[half], [0]])
@@ -70,7 +70,7 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Te
 @torch.no_grad()
 def dumps(net: Net, covariances: Sequence[Tensor] = (), boldness: float = BOLDNESS) -> bytes:
     """With the covariances of each convolution's inputs, rounding changes the network's results much less."""
-    layers = [_convolution(net, layer, covariances) for layer in range(len(net.biases))]
+    layers = [_convolution(net, layer, covariances, boldness) for layer in range(len(net.biases))]
 
     def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
         whole, *floats = (part[outputs] for part in layers[layer])
@@ -170,7 +170,7 @@ def _load_blocks(r: _Reader) -> Net:
         name = r.name()
         heads[name] = r.convolution(len(layers), *r.numbers(1))
         r.numbers(1)
-    moves = heads["moves"] / ADVANTAGE_UNIT if "moves" in heads else _moves_from(heads["policy"])
+    moves = heads["moves"] / (ADVANTAGE_UNIT * BOLDNESS) if "moves" in heads else _moves_from(heads["policy"])
     # The channels of any other head go to the win rate, which does not read them yet.
     spare = r.channels - MAPS - len(heads["value"])
     unread = torch.randn(spare, moves.shape[1]) / moves.shape[1] ** 0.5

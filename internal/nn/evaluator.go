@@ -64,8 +64,21 @@ func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluat
 				result.Choices = append(result.Choices, p.choice(i, cell))
 			}
 		}
+		if p.net.advantageChannel == 0 {
+			guessAdvantages(result.Choices, len(enc.Cells))
+		}
 	}
 	return result
+}
+
+// guessAdvantages reads them from the policy. The smaller and fuller the board, the more a
+// move decides. The factor is fitted to searches of the built-in network, on 7x7 to 19x19.
+func guessAdvantages(choices []Choice, cells int) {
+	stones := cells - len(choices)
+	perLogit := 350 * float32(stones+5) / float32(cells*cells)
+	for i := range choices {
+		choices[i].Advantage = choices[i].Logit * perLogit
+	}
 }
 
 // tactics loads a position. It returns the side that has connected or will within

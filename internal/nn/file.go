@@ -22,10 +22,6 @@ const (
 	maxChannels = 256
 	maxBlocks   = 32
 	maxHidden   = 256
-
-	// policyTemperature is the advantage that makes a move e times as likely. A
-	// network with no head for advantages has them read from its policy by this.
-	policyTemperature = 0.12
 )
 
 // Load reads a network file.
@@ -66,7 +62,7 @@ func parse(data []byte, k *kernel.Kernel) (*Network, error) {
 	}
 	body, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
 	r := &reader{rest: body[len(magic):]}
-	net := &Network{kernel: k, checksum: binary.LittleEndian.Uint32(sum), advantageUnit: policyTemperature * step}
+	net := &Network{kernel: k, checksum: binary.LittleEndian.Uint32(sum)}
 	version := r.number()
 	switch {
 	case version < 1 || version > fileVersion:
@@ -150,7 +146,7 @@ func (n *Network) readHeads(r *reader) {
 		case (name == "policy") != (first == 0):
 			r.fail("the policy must be the first head")
 		case name == "moves":
-			n.advantageChannel, n.advantageUnit = first, step
+			n.advantageChannel = first
 		case name == "value":
 			hidden, outputs := rest.size("hidden units", 4, maxHidden), rest.size("values", 1, kernel.Chunk)
 			n.hidden = rest.dense(n.pooled(first, count), hidden)

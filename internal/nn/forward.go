@@ -130,7 +130,7 @@ func (p *pass) convolve(l *layer, in, out []uint8, bias, residual, sums []float3
 // choice returns, after run, what the heads say of the view's i-th cell.
 func (p *pass) choice(i int, move board.Move) Choice {
 	heads := p.trunk[p.cells[i]:]
-	return Choice{Move: move, Logit: heads[0] * step, Advantage: heads[p.net.advantageChannel] * p.net.advantageUnit}
+	return Choice{Move: move, Logit: heads[0] * step, Advantage: heads[p.net.advantageChannel] * step}
 }
 
 // pool fills p.pooled, by pooling and then channel.

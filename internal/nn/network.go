@@ -34,9 +34,8 @@ type Network struct {
 	layers []layer
 	// hidden and value turn the last layer's pooled outputs into a win rate.
 	hidden, value *dense
-	// A move's advantage is this channel of the last layer, times the unit.
+	// advantageChannel of the last layer has the moves' advantages. It is 0 if only the policy tells of them.
 	advantageChannel int
-	advantageUnit    float32
 }
 
 // layer is a convolution.
