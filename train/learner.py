@@ -174,7 +174,7 @@ class Learner:
             raise FloatingPointError("the network has diverged")
         # On a CPU the engine's kernels are much the faster, but weights round well only once there are covariances.
         if self.optimiser.steps and not ON_GPU:
-            self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances(), boldness=1))
+            self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances(), for_search=False))
         figures = dict(zip(method.LOSS_WEIGHTS, self.losses / self.steps, strict=True)) | {
             "entropy": torch.special.entr(self.kept.policy[steps][::16]).sum(1).mean() / self.slate.boards,
             "winrate_error": (targets - turns.before).square().nanmean().sqrt(),

@@ -22,6 +22,8 @@ HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, No
 # A search averages many win rates, which draws them towards a half, and it plays better than the games that they were
 # learnt from. So a file for the engine has the win rate's logit, and the advantages, this many times as large.
 BOLDNESS = 1.47
+# The policy is learnt sharper than suits a search, so such a file has its logits divided by this.
+SOFTNESS = 1.4
 # What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
 # and keeps differences positive.
 _OFFSETS = torch.tensor([[1 / 6], [64 - 1 / 6]])
@@ -48,7 +50,7 @@ def _name(name: str) -> bytes:
     return name.encode().ljust(8, b"\0")
 
 
-def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], boldness: float) -> list[Tensor]:
+def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], for_search: bool) -> list[Tensor]:
     """Gives whole weights, scales and biases, by even and then odd output."""
     weights = (net.convs[layer - 1] if layer else net.stem).cpu().clone()
     biases = F.pad(net.biases[layer, None].cpu(), (0, 0, 0, 1))
@@ -58,7 +60,8 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], boldness: 
         weights = torch.stack([weights[0] + turned[0], weights[1] - turned[1]]) / 2
         spreads = [covariances[0].sum(0)] * 2 if covariances else spreads
     elif layer == len(net.convs):
-        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT * boldness
+        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT * (BOLDNESS if for_search else 1)
+        weights[0, HEADS["policy"]] /= SOFTNESS if for_search else 1
     whole, unit, biases = map(torch.stack, zip(*map(quantise, weights, biases, spreads), strict=True))
     input_step, half = _units(layer)
     scales, biases = unit * input_step / STEP, biases / STEP + torch.tensor([[half], [0]])
@@ -68,9 +71,9 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], boldness: 
 
 
 @torch.no_grad()
-def dumps(net: Net, covariances: Sequence[Tensor] = (), boldness: float = BOLDNESS) -> bytes:
+def dumps(net: Net, covariances: Sequence[Tensor] = (), for_search: bool = True) -> bytes:
     """With the covariances of each convolution's inputs, rounding changes the network's results much less."""
-    layers = [_convolution(net, layer, covariances, boldness) for layer in range(len(net.biases))]
+    layers = [_convolution(net, layer, covariances, for_search) for layer in range(len(net.biases))]
 
     def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
         whole, *floats = (part[outputs] for part in layers[layer])
@@ -84,6 +87,7 @@ def dumps(net: Net, covariances: Sequence[Tensor] = (), boldness: float = BOLDNE
             out += _floats(torch.cat([first + twin, first - twin]) / 2 / STEP, torch.zeros(net.channels))
         out += convolution(2 * block + 2)
     hidden = F.pad(model.dense_spelled_out(net.hidden).unflatten(1, (3, 2, -1)), (MAPS, 0)).flatten(2)[..., MAPS:]
+    boldness = BOLDNESS if for_search else 1
     value = boldness * net.value.weight.repeat(1, 2) / 2, boldness * net.value.bias
     dense = _floats(hidden, net.hidden_bias.repeat(2), *value)
     for name, outputs in HEADS.items():
@@ -174,7 +178,8 @@ def _load_blocks(r: _Reader) -> Net:
     # The channels of any other head go to the win rate, which does not read them yet.
     spare = r.channels - MAPS - len(heads["value"])
     unread = torch.randn(spare, moves.shape[1]) / moves.shape[1] ** 0.5
-    layers.append(torch.cat([heads["policy"], moves, heads["value"], unread]))
+    policy = heads["policy"] * (SOFTNESS if r.version == VERSION else 1)
+    layers.append(torch.cat([policy, moves, heads["value"], unread]))
     units, values = r.numbers(2)
     hidden = F.pad(r.take(units, 3, len(heads["value"])), (0, spare))
     bias, value, value_bias = r.take(units), r.take(values, units)[:1], r.take(values)[:1]

@@ -24,7 +24,7 @@ class JudgeTest(unittest.TestCase):
             games = farm.Farm(program, {"hex 7": 3, "rectangle 6x7": 3}, tries=3, seed=1, threads=2)
             judges.append(Judge(net, self.enterContext(contextlib.closing(games))))
             if by_farm:
-                games.use(netfile.dumps(net, boldness=1))
+                games.use(netfile.dumps(net, for_search=False))
             games.start()
         for step in range(12):
             tries = 1 if step < farm.GROUPS else 3
