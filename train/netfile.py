@@ -1,5 +1,6 @@
 """Quantises a network into the engine's file format, and reads one back. docs/network.md has the format."""
 
+import copy
 import struct
 import zlib
 from collections.abc import Sequence
@@ -50,7 +51,7 @@ def _name(name: str) -> bytes:
     return name.encode().ljust(8, b"\0")
 
 
-def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], for_search: bool) -> list[Tensor]:
+def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Tensor]:
     """Gives whole weights, scales and biases, by even and then odd output."""
     weights = (net.convs[layer - 1] if layer else net.stem).cpu().clone()
     biases = F.pad(net.biases[layer, None].cpu(), (0, 0, 0, 1))
@@ -60,8 +61,7 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], for_search
         weights = torch.stack([weights[0] + turned[0], weights[1] - turned[1]]) / 2
         spreads = [covariances[0].sum(0)] * 2 if covariances else spreads
     elif layer == len(net.convs):
-        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT * (BOLDNESS if for_search else 1)
-        weights[0, HEADS["policy"]] /= SOFTNESS if for_search else 1
+        weights[0, HEADS["moves"]] *= ADVANTAGE_UNIT
     whole, unit, biases = map(torch.stack, zip(*map(quantise, weights, biases, spreads), strict=True))
     input_step, half = _units(layer)
     scales, biases = unit * input_step / STEP, biases / STEP + torch.tensor([[half], [0]])
@@ -70,10 +70,20 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor], for_search
     return [part.flatten(0, 1) for part in (whole, scales, biases)]
 
 
+def _scaled_for_search(net: Net) -> Net:
+    net = copy.deepcopy(net)
+    net.convs[-1, 0, HEADS["policy"]] /= SOFTNESS
+    for weights in (net.convs[-1, 0, HEADS["moves"]], net.value.weight, net.value.bias):
+        weights.mul_(BOLDNESS)
+    return net
+
+
 @torch.no_grad()
 def dumps(net: Net, covariances: Sequence[Tensor] = (), for_search: bool = True) -> bytes:
     """With the covariances of each convolution's inputs, rounding changes the network's results much less."""
-    layers = [_convolution(net, layer, covariances, for_search) for layer in range(len(net.biases))]
+    if for_search:
+        net = _scaled_for_search(net)
+    layers = [_convolution(net, layer, covariances) for layer in range(len(net.biases))]
 
     def convolution(layer: int, outputs: slice = slice(None)) -> bytes:
         whole, *floats = (part[outputs] for part in layers[layer])
@@ -87,8 +97,7 @@ def dumps(net: Net, covariances: Sequence[Tensor] = (), for_search: bool = True)
             out += _floats(torch.cat([first + twin, first - twin]) / 2 / STEP, torch.zeros(net.channels))
         out += convolution(2 * block + 2)
     hidden = F.pad(model.dense_spelled_out(net.hidden).unflatten(1, (3, 2, -1)), (MAPS, 0)).flatten(2)[..., MAPS:]
-    boldness = BOLDNESS if for_search else 1
-    value = boldness * net.value.weight.repeat(1, 2) / 2, boldness * net.value.bias
+    value = net.value.weight.repeat(1, 2) / 2, net.value.bias
     dense = _floats(hidden, net.hidden_bias.repeat(2), *value)
     for name, outputs in HEADS.items():
         rest = _numbers(len(hidden), 1) + dense if name == "value" else b""
