@@ -68,10 +68,11 @@ func checkAgainstReference(t *testing.T, version string) {
 			i := slices.Index(cells, choice.Move)
 			logit := c.Logits[i] + step/2
 			advantage := float64(choice.Logit) * 350 * float64(len(cells)-len(got.Choices)+5) / float64(len(cells)*len(cells))
-			if c.Advantages != nil {
-				advantage = c.Advantages[i] + step/2
+			tolerance := 0.02
+			if c.Advantages != nil { // a file scales these up, and their rounding errors with them
+				advantage, tolerance = c.Advantages[i]+step/2, 0.03
 			}
-			if math.Abs(float64(choice.Logit)-logit) > 0.1 || math.Abs(float64(choice.Advantage)-advantage) > 0.03 {
+			if math.Abs(float64(choice.Logit)-logit) > 0.1 || math.Abs(float64(choice.Advantage)-advantage) > tolerance {
 				t.Errorf("%s %s: got %v, want %v and %v", shape, shape.Name(choice.Move), choice, logit, advantage)
 			}
 		}
