@@ -1,10 +1,9 @@
 """Talks to the program in farm/, which keeps the games.
 
 The program first prints each kind of board's cells as JSON. After that the two share a file, which holds for each
-group of games every cell's two maps, those of the built-in network, and for each try every cell's planes and a note on
-every game. The first try is the move that is played, and the others are taken back. The trainer writes a group's
-number, how many tries to make, whether to ask the built-in network, and perhaps a network of its own. The program
-writes the number back once it has made those moves.
+group of games every cell's two maps, and for each try every cell's planes and a note on every game. The trainer writes
+a group's number and perhaps a network, and the program writes the number back once that group's positions are ready.
+The groups that play use only their first try. In a revisit that one is the position itself, and the others follow it.
 """
 
 import json
@@ -22,21 +21,21 @@ from torch import Tensor
 from model import MAPS, PLANES
 from slate import Slate
 
-GROUPS = 2
+# Two groups play, and the last shows their earlier positions.
+GROUPS = REVISITS = 2
 PROJECT = Path(__file__).resolve().parent.parent
 # What came of a move.
 GOES_ON, WON, LOST, DROPPED = range(4)
-# A note has the farm's three numbers, then the trainer's three.
-_NEWS, _NOTE = 3, 6
+# The parts of a note.
+_NEWS, _MOVE, _PLACE = slice(0, 3), slice(3, 6), slice(6, 9)
 
 
 class Positions(NamedTuple):
-    """All go by try, and then by row or by game. Without a network the farm leaves out the maps and win rates."""
+    """All but the maps go by try, and then by row or by game. Only a farm that judges gives win rates."""
 
     planes: Tensor
-    # Only the first try has maps, and the built-in network's logits if they were asked for.
+    # The built-in network's in a revisit, and otherwise empty unless the farm judges.
     maps: Tensor
-    priors: Tensor
     white_to_play: Tensor
     sequels: Tensor
     winrates: Tensor
@@ -48,9 +47,13 @@ def build(folder: Path) -> Path:
 
 
 class Farm:
-    def __init__(self, program: Path, boards: Mapping[str, int], tries: int, seed: int, threads: int) -> None:
+    def __init__(
+        self, program: Path, boards: Mapping[str, int], tries: int, remembered: int, seed: int, threads: int
+    ) -> None:
+        """So many of each game's latest positions are remembered, and can be revisited."""
         with tempfile.NamedTemporaryFile() as shared:
-            flags = [f"--shared={shared.name}", f"--tries={tries}", f"--seed={seed}", f"--threads={threads}"]
+            settings = dict(shared=shared.name, tries=tries, remembered=remembered, seed=seed, threads=threads)
+            flags = [f"--{name}={value}" for name, value in settings.items()]
             command = [str(program.resolve()), *flags, *(f"{board} {count}" for board, count in boards.items())]
             # In a session of its own, so that Ctrl-C stops only the trainer, which then saves.
             self._process = subprocess.Popen(
@@ -61,48 +64,51 @@ class Farm:
             if not (line := self._out.readline()):
                 self.close()
                 raise ValueError("the farm refused the schedule's boards")
-            memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS, -1)
+            memory = torch.from_numpy(np.memmap(shared.name, np.uint8, "r+")).view(GROUPS + 1, -1)
         views = [[[(p["X"], p["Y"]) for p in view] for view in kind] for kind in json.loads(line)]
         self.slate = Slate(list(zip(views, boards.values(), strict=True)))
-        maps, by_try = memory.tensor_split([self.slate.rows * 8 * MAPS], 1)
+        maps, by_try = memory.tensor_split([self.slate.rows * 4 * MAPS], 1)
         planes, notes = by_try.unflatten(1, (tries, -1)).tensor_split([self.slate.rows * PLANES], 2)
         self._planes = planes.unflatten(2, (-1, PLANES))
-        self._maps, built_in = maps.view(torch.float32).unflatten(1, (2, -1, MAPS)).chunk(2, 1)
-        self._priors = built_in[..., 0]
-        self._notes = notes.view(torch.float32).unflatten(2, (-1, _NOTE))
-        self.tries, self._network, self._has_network = tries, b"", False
-        self._judged = [False] * GROUPS
+        self._maps = maps.view(torch.float32).unflatten(1, (-1, MAPS))
+        self._notes = notes.view(torch.float32).unflatten(2, (self.slate.boards, -1))
+        self.tries, self.judges, self._remembered = tries, False, remembered
+        self._network, self._awaited = b"", set[int]()
 
     def use(self, network: bytes) -> None:
-        """Has the positions after all later moves judged by this network file."""
-        self._network, self._has_network = network, True
-
-    @property
-    def judged(self) -> bool:
-        """Whether the latest positions came with maps and win rates."""
-        return self._judged[self._group]
+        """Has all later positions judged by this network file. The first call must come before start."""
+        self._network, self.judges = network, True
 
     def start(self) -> None:
         for group in range(GROUPS):
-            self._send(group, 1, priors=True)
+            self._send(group)
 
-    def positions(self) -> Positions:
-        """Waits for the next group."""
-        if not (group := self._out.read(1)):
-            raise RuntimeError("the farm has stopped")
-        self._group = group[0]
-        news = self._notes[self._group, ..., :_NEWS].unbind(2)
-        return Positions(self._planes[self._group], self._maps[self._group], self._priors[self._group], *news)
+    def positions(self, group: int) -> Positions:
+        """Waits for a group. What it gives changes with that group's next order."""
+        while group in self._awaited:
+            if not (ready := self._out.read(1)):
+                raise RuntimeError("the farm has stopped")
+            self._awaited.remove(ready[0])
+        tries = self.tries if group == REVISITS else 1
+        maps = self._maps[group] if self.judges or group == REVISITS else torch.empty(0)
+        return Positions(self._planes[group, :tries], maps, *self._notes[group, :tries, :, _NEWS].unbind(2))
 
-    def play(self, moves: Tensor, priors: bool = False) -> None:
-        """Takes for some tries and each game of that group the cell, and the mover's win rate before and after it."""
-        self._notes[self._group, : len(moves), :, _NEWS:] = moves
-        self._send(self._group, len(moves), priors)
+    def play(self, group: int, moves: Tensor) -> None:
+        """Takes for each game the cell, and the mover's win rate before and after it."""
+        self._notes[group, 0, :, _MOVE] = moves
+        self._send(group)
 
-    def _send(self, group: int, tries: int, priors: bool) -> None:
-        self._in.write(struct.pack("4I", group, tries, priors, len(self._network)) + self._network)
+    def revisit(self, places: Tensor, cells: Tensor) -> None:
+        """Takes for each board the group and game of one like it, which of its positions from 0, and cells to try."""
+        self._notes[REVISITS, 0, :, _PLACE] = torch.cat([places[:, :2], places[:, 2:] % self._remembered], 1)
+        self._notes[REVISITS, 1:, :, _MOVE.start] = cells.mT
+        self._send(REVISITS)
+
+    def _send(self, group: int) -> None:
+        self._in.write(struct.pack("2I", group, len(self._network)) + self._network)
         self._in.flush()
-        self._network, self._judged[group] = b"", self._has_network
+        self._network = b""
+        self._awaited.add(group)
 
     def close(self) -> None:
         self._process.communicate()

@@ -107,7 +107,8 @@ def main() -> None:
         torch.set_num_threads(1)
         threads = (os.cpu_count() or 1) - 1
     with tempfile.TemporaryDirectory() as scratch:
-        games = farm.Farm(args.farm or farm.build(Path(scratch)), boards, plan.tries, seed=positions, threads=threads)
+        program, two_rounds = args.farm or farm.build(Path(scratch)), 2 * plan.moves + 1
+        games = farm.Farm(program, boards, plan.tries, remembered=two_rounds, seed=positions, threads=threads)
         with contextlib.closing(games):
             train(args, Learner(net, games, plan.moves, plan.stride), positions, deadline)
 

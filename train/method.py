@@ -21,7 +21,11 @@ ADVANTAGES_SHARE = 0.25
 TRACE = 0.97
 # The temperatures at which the policy plays, and at which it draws looser moves.
 SHARPNESS, LOOSENESS = 0.3, 1.75
-LOSS_WEIGHTS = {"policy": 0.5, "winrate": 1.0, "moves": 1.0}
+# The chance of a looser move, for a side that is sure to win.
+STRAYING = 0.15
+# A search meets many more poor moves than a game does, so the position after one counts this many times.
+STRAYED_SHARE = 4
+LOSS_WEIGHTS = {"policy": 0.4, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
 
@@ -64,11 +68,11 @@ def _loose(out: Outputs) -> Tensor:
     return (_logits(out) / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
 
 
-def draw(out: Outputs, straying: float) -> tuple[Tensor, Turns]:
-    """Gives a move to play in each game. A side that is sure to win plays a looser one with the chance of straying."""
+def draw(out: Outputs) -> tuple[Tensor, Turns]:
+    """Gives a move to play in each game."""
     winrate, own = out.winrate.sigmoid()[:, None], (_logits(out) / SHARPNESS).softmax(1)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = own.lerp(_loose(out), straying * winrate) if straying else own
+    played = own.lerp(_loose(out), STRAYING * winrate)
     cell = _shuffled(played).max(1, keepdim=True).indices
     values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
     typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
@@ -99,13 +103,21 @@ def winrate_targets(turns: Turns, worth: Tensor, goes_on: Tensor) -> Tensor:
     return turns.before + errors
 
 
+def shares(turns: Turns, goes_on: Tensor) -> Tensor:
+    """How much each position of a round is to count."""
+    return 1 + (STRAYED_SHARE - 1) * F.pad(((1 - turns.typical) * goes_on)[:-1], (0, 0, 1, 0))
+
+
 def _log_loss(logit: Tensor, target: Tensor) -> Tensor:
     """A target can lie just outside 0..1. It is right on average, which clipping would spoil."""
     return ~target.isnan() * (F.softplus(logit) - target.nan_to_num() * logit)
 
 
-def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths: Tensor) -> Tensor:
-    """In the order of LOSS_WEIGHTS. The moves tried and their worths go by game and try."""
+def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths: Tensor, weights: Tensor) -> Tensor:
+    """In the order of LOSS_WEIGHTS. The moves tried and their worths go by game and try.
+
+    The weights undo the picking of positions by what came after them, on which the policy's target does not depend.
+    """
     advantages = out.advantages.gather(1, cells)
     # Only the differences between a position's moves are learnt, so that an error which they share does no harm.
     with torch.no_grad():
@@ -116,8 +128,8 @@ def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths:
             level += ((worths - guess).nansum(1, keepdim=True) / slope).clamp(-1, 1)
     parts = (
         -(policy * _logits(out).log_softmax(1)).sum(1),
-        _log_loss(out.winrate, winrate),
+        weights * _log_loss(out.winrate, winrate),
         # This keeps the size of the gradient the same for any number of tries.
-        _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,
+        weights * _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,
     )
     return torch.stack(parts).mean(1)

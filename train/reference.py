@@ -26,10 +26,11 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
     games.start()
     for _ in range(7):
-        planes, _, _, white_to_play, *_ = (part[0].clone() for part in games.positions())
+        found = games.positions(0)
+        planes, white_to_play = found.planes[0].clone(), found.white_to_play[0].clone()
         out = fused.run(net, planes, white_to_play, slate)
-        cells, turns = method.draw(out, straying=0.6)
-        games.play(torch.stack([cells[:, 0], turns.before, turns.after], 1)[None])
+        cells, turns = method.draw(out)
+        games.play(0, torch.stack([cells[:, 0], turns.before, turns.after], 1))
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]
     for i, ((game, size), cells) in enumerate(zip(names, slate.cells.tolist(), strict=True)):
@@ -55,7 +56,8 @@ def main() -> None:
         fresh.biases[-1, :2] = 0
     data, stem = netfile.dumps(fresh), Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
-        with contextlib.closing(farm.Farm(farm.build(Path(scratch)), BOARDS, tries=1, seed=1, threads=1)) as games:
+        games = farm.Farm(farm.build(Path(scratch)), BOARDS, tries=1, remembered=1, seed=1, threads=1)
+        with contextlib.closing(games):
             found = list(cases(netfile.loads(data), games))
     stem.with_suffix(".net").write_bytes(data)
     stem.with_suffix(".json").write_text(json.dumps(found) + "\n")

@@ -35,11 +35,11 @@ class Slate:
         by_colour = [[np.tile(_steps(views[colour]), count) for views, count in kinds] for colour in range(2)]
         self._steps = torch.from_numpy(np.stack([np.concatenate(steps, 1) for steps in by_colour])).to(DEVICE)
         self.cells = torch.tensor([len(views[0]) for views, count in kinds for _ in range(count)], device=DEVICE)
+        self.kind = torch.repeat_interleave(torch.tensor([count for _, count in kinds], device=DEVICE))
         self.boards, self.rows, self.widest = len(self.cells), int(self.cells.sum()), int(self.cells.max())
         self.first = self.cells.cumsum(0) - self.cells
         self.board = torch.repeat_interleave(self.cells)
-        self.row = torch.arange(self.rows, device=DEVICE)
-        self._place = self.board * self.widest + self.row - self.first[self.board]
+        self._place = self.board * self.widest + torch.arange(self.rows, device=DEVICE) - self.first[self.board]
         # Lets a mean over the board act as a sum: an advantage counts the same however much is empty around it.
         self.size_weight = ((self.cells.sqrt() - 12) / 6)[:, None]
 
@@ -51,6 +51,3 @@ class Slate:
         """Gives each board as many cells as the largest, by adding zeros."""
         padded = rows.new_zeros(self.boards * self.widest, *rows.shape[1:])
         return padded.index_copy(0, self._place, rows).unflatten(0, (self.boards, self.widest))
-
-    def by_row(self, boards: Tensor) -> Tensor:
-        return boards.flatten(0, 1)[self._place]

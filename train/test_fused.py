@@ -22,7 +22,10 @@ def plain(net, planes, steps, slate, seen):
     and then replaced by it."""
     offsets = steps[..., None].view(torch.int8)[..., :TAPS]
     on_board = (offsets != 0) | (torch.arange(TAPS, device=DEVICE) == 0)
-    taps, seen = torch.where(on_board, slate.row[:, None] + offsets, slate.rows), iter(seen.float())
+    taps, seen = (
+        torch.where(on_board, torch.arange(slate.rows, device=DEVICE)[:, None] + offsets, slate.rows),
+        iter(seen.float()),
+    )
 
     def layer(i, x, stencil=NEIGHBOURS):
         weight = model.spelled_out(net.convs[i - 1] if i else net.stem)

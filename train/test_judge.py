@@ -13,44 +13,60 @@ from slate import DEVICE, ON_GPU
 
 
 class JudgeTest(unittest.TestCase):
+    def open(self, boards, tries, remembered):
+        program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
+        return self.enterContext(contextlib.closing(farm.Farm(program, boards, tries, remembered, seed=1, threads=2)))
+
     @unittest.skipIf(ON_GPU, "the farm's results are on the CPU")
     @torch.no_grad()
     def test_the_farm_and_the_trainer_judge_alike(self):
         torch.manual_seed(1)
         net = netfile.loads((farm.PROJECT / "internal/nn/testdata/v3.net").read_bytes())
-        program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
-        judges = []
-        for by_farm in (True, False):
-            games = farm.Farm(program, {"hex 7": 3, "rectangle 6x7": 3}, tries=3, seed=1, threads=2)
-            judges.append(Judge(net, self.enterContext(contextlib.closing(games))))
-            if by_farm:
-                games.use(netfile.dumps(net, for_search=False))
+        farms = [self.open({"hex 7": 3, "rectangle 6x7": 3}, tries=3, remembered=1) for _ in range(2)]
+        farms[0].use(netfile.dumps(net, for_search=False))
+        players, teachers = ([Judge(net, f, f.positions(group)) for f in farms] for group in (0, farm.REVISITS))
+        for games in farms:
             games.start()
-        for step in range(12):
-            tries = 1 if step < farm.GROUPS else 3
-            for judge in judges:
-                judge.fetch(tries)
-            (ours, winrates), (theirs, their_winrates) = (judge.run(tries) for judge in judges)
-            open_games = judges[0].positions.sequels[:tries] == farm.GOES_ON
-            torch.testing.assert_close(winrates[open_games], their_winrates[open_games], atol=0.01, rtol=0)
+        for move in range(12):
+            for player in players:
+                player.fetch(0)
+            ours, theirs = (player.outputs() for player in players)
             self.assertTrue(ours.legal.equal(theirs.legal))
             for mine, other in zip(ours[:3], theirs[:3], strict=True):
                 gap = mine - other
                 if gap.dim() == 2:  # only differences between cells count
                     gap, other = gap[ours.legal] - gap[ours.legal].mean(), other[ours.legal]
                 self.assertLess(gap.std(), 0.3 * other.std())
-            cell, turns = method.draw(ours, straying=0.6)
-            cells = method.with_others(ours, cell, 3).mT
-            for judge in judges:
-                judge.farm.play(torch.stack([cells, turns.before.expand(3, -1), turns.after.expand(3, -1)], 2))
+            cell, turns = method.draw(ours)
+            tried = method.with_others(ours, cell, 3)[:, 1:]
+            for games, teacher in zip(farms, teachers, strict=True):
+                games.revisit(torch.tensor([[0, game, move] for game in range(6)]), tried)
+                games.play(0, torch.stack([cell[:, 0], turns.before, turns.after], 1))
+                teacher.fetch(farm.REVISITS)
+            goes_on = teachers[0].positions.sequels[1:] == farm.GOES_ON
+            torch.testing.assert_close(*(teacher.after_tries()[goes_on] for teacher in teachers), atol=0.01, rtol=0)
 
-    def test_the_priors_are_the_built_in_networks(self):
-        program = farm.build(Path(self.enterContext(tempfile.TemporaryDirectory())))
-        games = self.enterContext(contextlib.closing(farm.Farm(program, {"hex 7": 2, "hex 6x5": 2}, 2, 1, 2)))
+    def test_a_revisit_shows_what_was_seen_and_where_the_move_led(self):
+        torch.manual_seed(1)
+        games = self.open({"hex 4": 2, "hex 5x4": 2}, tries=2, remembered=5)
         games.use((farm.PROJECT / "internal/nn/hexane.net").read_bytes())
         games.start()
-        for _ in range(6):
-            found = games.positions()
-            self.assertTrue(found.priors[0].equal(found.maps[0, :, 0]) and found.priors.std() > 0.5)
-            empty = games.slate.by_board(found.planes[0, :, 0].to(DEVICE)).argmax(1).cpu()
-            games.play(torch.stack([empty, *torch.full((2, 4), 0.5)], 1)[None], priors=True)
+
+        def by_board(rows):
+            return games.slate.by_board(rows.to(DEVICE)).cpu()
+
+        seen, other = [], [1, 0, 3, 2]
+        for move in range(30):
+            found = games.positions(1)
+            planes = by_board(found.planes[0])
+            cell = (planes[..., 0] * torch.rand(planes.shape[:2])).argmax(1, keepdim=True)
+            seen.append((planes, by_board(found.maps), cell, found.white_to_play[0].clone(), found.sequels[0].clone()))
+            games.play(1, torch.cat([cell, torch.full((4, 2), 0.5)], 1))
+            if move >= 3:
+                (planes, maps, cell, white, _), (after, *_, sequels) = ([p[other] for p in s] for s in seen[-4:-2])
+                games.revisit(torch.tensor([[1, game, move - 3] for game in other]), cell)
+                again, goes_on = games.positions(farm.REVISITS), sequels == farm.GOES_ON
+                self.assertTrue(by_board(again.planes[0]).equal(planes) and again.white_to_play[0].equal(white))
+                self.assertTrue(by_board(again.maps).equal(maps) and maps.std() > 0.5)
+                self.assertTrue(again.sequels[1].equal(sequels))
+                self.assertTrue(by_board(again.planes[1])[goes_on].equal(after[goes_on]))

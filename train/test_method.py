@@ -25,7 +25,7 @@ class ChooseTest(unittest.TestCase):
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)
         out = outputs([0.2, 0.0, 9.0, -0.2], [0.5, 0.0, 9.0, -0.5], winrate=2.0)
-        cell, turns = method.draw(out, straying=0.6)
+        cell, turns = method.draw(out)
         improved, cells = method.policy_targets(out, torch.zeros(1, 4)), method.with_others(out, cell, 4)
         self.assertTrue(improved[0, 0] > 1 / 3 > improved[0, 1] > improved[0, 3])
         self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
@@ -63,9 +63,14 @@ class TargetsTest(unittest.TestCase):
             advantages = torch.tensor([[0.5, 0.0, 0.0, -1.0]], requires_grad=True)
             out = Outputs(torch.zeros(1, 4), advantages, torch.zeros(1), torch.ones(1, 4, dtype=torch.bool))
             cells, worths = torch.tensor([[0, 1, 3]]), torch.tensor([logits]).sigmoid()
-            loss = method.losses(out, torch.zeros(1, 4), torch.tensor([torch.nan]), cells, worths).sum()
+            loss = method.losses(out, torch.zeros(1, 4), torch.tensor([torch.nan]), cells, worths, torch.ones(1)).sum()
             return torch.autograd.grad(loss, advantages)[0][0]
 
         for right in ([0.5, 0.0, -1.0], [2.5, 2.0, 1.0], [torch.nan, -2.0, -3.0]):
             self.assertLess(gradient(right).abs().max(), 1e-3)
         self.assertEqual(gradient([0.5, 1.0, -1.0]).sign().tolist(), [1, -1, 0, 1])
+
+    def test_only_the_position_after_a_loose_move_in_the_same_game_counts_more(self):
+        typical, goes_on = torch.tensor([[1.0, 0, 1, 0, 0]]).mT, torch.tensor([[True, True, True, False, True]]).mT
+        shares = method.shares(method.Turns(typical, typical, typical, typical), goes_on)
+        self.assertEqual(shares[:, 0].tolist(), [1, 1, method.STRAYED_SHARE, 1, 1])

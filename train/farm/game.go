@@ -50,14 +50,24 @@ func (s samplers) of(shape *board.Shape, toPlay board.Colour) *nn.Sampler {
 	return s.made[v]
 }
 
+// moment is a position as the network saw it.
+type moment struct {
+	moves []board.Move
+	// image is the symmetry that it was seen through, or nil before the first position.
+	image []board.Move
+}
+
+func (m *moment) set(to moment) { m.moves, m.image = append(m.moves[:0], to.moves...), to.image }
+
 // game is an endless run of games on one shape.
 type game struct {
+	moment
 	shape  *board.Shape
 	random *rand.Rand
-	moves  []board.Move
 	stones []board.Colour
-	// image is the symmetry that the network saw the position through, or nil before the first.
-	image []board.Move
+	// past has the latest positions, each at its number modulo the length.
+	past  []moment
+	shown int
 
 	start     int // moves that the game began with
 	playedOut bool
@@ -68,8 +78,11 @@ type game struct {
 	surpriseAt int
 }
 
-func newGame(shape *board.Shape, seed, number uint64) *game {
-	return &game{shape: shape, random: rand.New(rand.NewPCG(seed, number)), stones: make([]board.Colour, shape.Cells())}
+func newGame(shape *board.Shape, seed, number uint64, remembered int) *game {
+	return &game{
+		shape: shape, random: rand.New(rand.NewPCG(seed, number)),
+		stones: make([]board.Colour, shape.Cells()), past: make([]moment, remembered),
+	}
 }
 
 func mover(move int) board.Colour { return board.Black + board.Colour(move%2) }
@@ -79,6 +92,7 @@ func (g *game) toPlay() board.Colour { return mover(len(g.moves)) }
 // advance plays the i-th cell that the network saw, given the mover's win rate before
 // and after it. It writes the planes of the next position, of a new game if need be.
 func (g *game) advance(own samplers, i int, before, after float64, planes []uint8) sequel {
+	defer g.remember()
 	result := dropped
 	if g.image != nil && !g.drops(before) {
 		if off := math.Abs(before - g.expected); len(g.moves) > g.start && off > g.surprise {
@@ -97,11 +111,13 @@ func (g *game) advance(own samplers, i int, before, after float64, planes []uint
 	}
 }
 
+func (g *game) remember() {
+	g.past[g.shown%len(g.past)].set(g.moment)
+	g.shown++
+}
+
 // try writes the planes after the i-th cell that the network saw, and leaves the game as it was.
 func (g *game) try(own samplers, i int, planes []uint8) sequel {
-	if g.image == nil {
-		return dropped
-	}
 	result := g.play(own, i, planes)
 	g.moves = g.moves[:len(g.moves)-1]
 	return result

@@ -37,7 +37,7 @@ func TestSequelsAgreeWithTheBoard(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, shape := range shapes {
-		g, planes := newGame(shape, 1, 1), make([]uint8, shape.Cells()*nn.Planes)
+		g, planes := newGame(shape, 1, 1, 1), make([]uint8, shape.Cells()*nn.Planes)
 		g.advance(own, 0, 0, 0, planes)
 		for range 1000 {
 			// The position is rebuilt from what the network is shown.

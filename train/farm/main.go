@@ -1,8 +1,8 @@
 //go:build unix
 
 // Command farm keeps the trainer's games: it plays the moves that the trainer
-// chooses, starts new games, makes the network's inputs and, given a network,
-// runs it. train/farm.py is the other side, and describes how the two talk.
+// chooses, starts new games, goes back to positions that are to be learnt, makes the network's
+// inputs and, given a network, runs it. train/farm.py is the other side, and describes how the two talk.
 package main
 
 import (
@@ -15,8 +15,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"syscall"
-	"unsafe"
 
 	"github.com/spf13/pflag"
 
@@ -24,52 +22,35 @@ import (
 	"hexane/internal/nn"
 )
 
-// While the network judges one group of games, the other moves on.
-const groups = 2
+// order asks for a group's next positions. A network of so many bytes follows it, if any.
+type order struct{ Group, NetworkBytes uint32 }
 
-// note is what the two sides tell each other of one move.
-type note struct {
-	// The farm writes these.
-	whiteToPlay, sequel, winrate float32
-	// The trainer writes these: the cell to play, and the mover's win rate before and after.
-	cell, before, after float32
-}
-
-// order asks for a group's moves. A network of so many bytes follows it, if any.
-type order struct{ Group, Tries, AskBuiltIn, NetworkBytes uint32 }
-
-// place is where a move, and the position after it, lie in the shared memory.
-type place struct {
-	planes []uint8
-	note   *note
-}
-
-// table is a game, with a place for the move that is played and then one for each that is only tried.
-type table struct {
-	game   *game
-	places []place
-	// After the move that is played, these have the maps of the trainer's network, and of the built-in one.
-	maps, priors [][2]float32
+type options struct {
+	shared                     string
+	tries, remembered, threads int
+	seed                       uint64
 }
 
 func main() {
-	seed := pflag.Uint64("seed", 1, "random seed")
-	threads := pflag.Int("threads", runtime.GOMAXPROCS(0), "threads that make inputs")
-	shared := pflag.String("shared", "", "file to share with the trainer")
-	tries := pflag.Int("tries", 2, "moves in each position, the one that is played included")
+	var o options
+	pflag.Uint64Var(&o.seed, "seed", 1, "random seed")
+	pflag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "threads that make inputs")
+	pflag.StringVar(&o.shared, "shared", "", "file to share with the trainer")
+	pflag.IntVar(&o.tries, "tries", 2, "moves in a position that is revisited, the one that was played included")
+	pflag.IntVar(&o.remembered, "remembered", 1, "how many of each game's latest positions can be revisited")
 	pflag.Parse()
-	if err := run(*shared, pflag.Args(), *tries, *seed, *threads); err != nil {
+	if err := run(o, pflag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "farm:", err)
 		os.Exit(1)
 	}
 }
 
-func run(shared string, boards []string, tries int, seed uint64, threads int) error {
+func run(o options, boards []string) error {
 	shapes, points, err := parseBoards(boards)
 	if err != nil {
 		return err
 	}
-	tables, err := layTables(shared, shapes, tries, seed)
+	tables, err := layTables(o, shapes)
 	if err != nil {
 		return err
 	}
@@ -80,7 +61,10 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 	if err != nil {
 		return err
 	}
-	workers, advisers := hire(threads, nil), hire(threads, builtIn)
+	workers := make([]worker, max(o.threads, 1))
+	for i := range workers {
+		workers[i] = worker{own: newSamplers(nil), builtIn: newSamplers(builtIn)}
+	}
 	for {
 		var next order
 		if err := binary.Read(os.Stdin, binary.NativeEndian, &next); errors.Is(err, io.EOF) {
@@ -93,25 +77,19 @@ func run(shared string, boards []string, tries int, seed uint64, threads int) er
 			if err != nil {
 				return err
 			}
-			workers = hire(threads, net)
-		}
-		each(tables[next.Group], len(workers), func(t *table, worker int) {
-			if t.advance(workers[worker], int(next.Tries)); next.AskBuiltIn != 0 {
-				advisers[worker].of(t.game.shape, t.game.toPlay()).Judge(t.places[0].planes, t.priors)
+			for i := range workers {
+				workers[i].own = newSamplers(net)
 			}
-		})
+		}
+		if next.Group == revisits {
+			each(tables[revisits], workers, func(t *table, w worker) { t.revisit(w, tables[:groups]) })
+		} else {
+			each(tables[next.Group], workers, (*table).advance)
+		}
 		if _, err := os.Stdout.Write([]byte{byte(next.Group)}); err != nil {
 			return err
 		}
 	}
-}
-
-func hire(threads int, net *nn.Network) []samplers {
-	workers := make([]samplers, max(threads, 1))
-	for i := range workers {
-		workers[i] = newSamplers(net)
-	}
-	return workers
 }
 
 // parseBoards reads arguments such as "hex 11 600". It returns each game's shape,
@@ -138,85 +116,17 @@ func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Po
 	return shapes, points, nil
 }
 
-// layTables maps the shared file. For each group it holds all the maps, all the priors, and for each try all the planes and all the notes.
-func layTables(path string, shapes []*board.Shape, tries int, seed uint64) (tables [groups][]table, err error) {
-	const mapsSize, noteSize = int(unsafe.Sizeof([2]float32{})), int(unsafe.Sizeof(note{}))
-	size := 0
-	for _, shape := range shapes {
-		size += groups * (shape.Cells()*2*mapsSize + tries*(shape.Cells()*nn.Planes+noteSize))
-	}
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
-	if err != nil {
-		return tables, err
-	}
-	defer file.Close()
-	if err := file.Truncate(int64(size)); err != nil {
-		return tables, err
-	}
-	memory, err := syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
-	if err != nil {
-		return tables, err
-	}
-	for group := range tables {
-		all := make([]table, len(shapes))
-		for i, shape := range shapes {
-			all[i] = table{
-				game: newGame(shape, seed, uint64(i*groups+group)), places: make([]place, tries),
-				maps: carve[[2]float32](&memory, shape.Cells()),
-			}
-		}
-		for i, shape := range shapes {
-			all[i].priors = carve[[2]float32](&memory, shape.Cells())
-		}
-		for try := range tries {
-			for i, shape := range shapes {
-				all[i].places[try].planes = carve[uint8](&memory, shape.Cells()*nn.Planes)
-			}
-			for i := range shapes {
-				all[i].places[try].note = &carve[note](&memory, 1)[0]
-			}
-		}
-		tables[group] = all
-	}
-	return tables, nil
-}
-
-// carve takes so many values from the front of memory.
-func carve[T any](memory *[]byte, count int) []T {
-	values := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*memory))), count)
-	*memory = (*memory)[count*int(unsafe.Sizeof(values[0])):]
-	return values
-}
-
-// each shares a group's games out among so many workers.
-func each(tables []table, workers int, do func(t *table, worker int)) {
+// each shares a group's games out among the workers.
+func each(tables []table, workers []worker, do func(*table, worker)) {
 	var taken atomic.Int64
 	var all sync.WaitGroup
-	for worker := range workers {
+	for _, w := range workers {
 		all.Go(func() {
 			// The largest boards come last, and are best not left to the end.
 			for i := len(tables) - int(taken.Add(1)); i >= 0; i = len(tables) - int(taken.Add(1)) {
-				do(&tables[i], worker)
+				do(&tables[i], w)
 			}
 		})
 	}
 	all.Wait()
-}
-
-// advance moves the game on by one position.
-func (t *table) advance(own samplers, tries int) {
-	g, played := t.game, t.places[0]
-	for _, tried := range t.places[1:tries] {
-		result := g.try(own, int(tried.note.cell), tried.planes)
-		tried.note.sequel, tried.note.whiteToPlay = float32(result), float32(g.toPlay().Opponent()-board.Black)
-		if own.net != nil && result == goesOn {
-			tried.note.winrate = own.of(g.shape, g.toPlay().Opponent()).Judge(tried.planes, nil)
-		}
-	}
-	n := played.note
-	n.sequel = float32(g.advance(own, int(n.cell), float64(n.before), float64(n.after), played.planes))
-	n.whiteToPlay = float32(g.toPlay() - board.Black)
-	if own.net != nil {
-		n.winrate = own.of(g.shape, g.toPlay()).Judge(played.planes, t.maps)
-	}
 }
