@@ -1,17 +1,11 @@
 // The kernels of gpu_kernels.py, for a CPU. Each takes a range of rows or boards, so that threads can share a call.
-#include <stdint.h>
-#include <string.h>
+#include "cpu_numbers.h"
 
 #define TAPS 7
 #define FULL 127
 #define STEP (6.0f / FULL)
 #define HALF (CHANNELS / 2)
 
-#ifdef __AVX512F__
-#define LANES 16
-#else
-#define LANES 8
-#endif
 // A tile's sums fill most of the registers.
 #define VECTORS 2
 #define TILE 6
@@ -19,33 +13,9 @@
 #define SIDES (LANES / 8)
 #define COLUMNS (LANES == 16 ? 8 : 4)
 #define UNROLL _Pragma("GCC unroll 16")
-
-typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-// A word holds the PAIR narrow numbers that one lane multiplies at once.
-typedef int32_t word __attribute__((may_alias));
-
-#ifdef __AVX512BF16__
-#include <immintrin.h>
-#define PAIR 2
-typedef uint16_t narrow;
-static inline floats load(const narrow *p) { return (floats)((ints)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)p)) << 16); }
-static inline void store(narrow *p, floats x) { _mm256_storeu_si256((void *)p, (__m256i)_mm512_cvtneps_pbh(x)); }
-static inline floats multiply_add(floats sum, ints a, ints b) { return _mm512_dpbf16_ps(sum, (__m512bh)a, (__m512bh)b); }
-static inline void store_two(narrow *p, floats x, floats y) { *(ints *)p = (ints)_mm512_cvtne2ps_pbh(y, x); }
-static inline ints pair_up(const floats rows[PAIR]) {
-  const ints in_turn = (ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001 + 0x100000;
-  return (ints)_mm512_permutexvar_epi16((__m512i)in_turn, (__m512i)_mm512_cvtne2ps_pbh(rows[1], rows[0]));
-}
-#else
-#define PAIR 1
-typedef float narrow;
-static inline floats load(const narrow *p) { return *(const floats *)p; }
-static inline void store(narrow *p, floats x) { *(floats *)p = x; }
-static inline floats multiply_add(floats sum, ints a, ints b) { return sum + (floats)a * (floats)b; }
-static inline void store_two(narrow *p, floats x, floats y) { store(p, x), store(p + LANES, y); }
-static inline ints pair_up(const floats rows[PAIR]) { return (ints)rows[0]; }
-#endif
+// Rows whose operands share a unit, and the furthest that a tap can lie outside them.
+#define STRETCH 96
+#define REACH 128
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -53,10 +23,21 @@ static inline ints pair_up(const floats rows[PAIR]) { return (ints)rows[0]; }
 __attribute__((constructor)) static void keep_memory(void) { mallopt(M_ARENA_MAX, 1), mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1); }
 #endif
 
-const int pair = PAIR;
-static const narrow nothing[CHANNELS];
+static const operand nothing[CHANNELS];
+typedef operand room[(STRETCH + 2 * REACH) * CHANNELS];
 
-static inline const narrow *tap_of(const narrow *x, const int8_t (*steps)[8], long row, long end, int tap, long width) {
+// Gives x as operands, but only the rows that the taps of one stretch read.
+static inline const operand *stretch(const narrow *x, const int8_t (*steps)[8], long first, long end, long width, float most, room to, float *unit) {
+  long low = first, high = first;
+  for (long row = first; row < first + STRETCH && row < end; row++)
+    for (int tap = 0; tap < TAPS; tap++) {
+      long read = row + steps[row][tap];
+      low = read < low ? read : low, high = read > high ? read : high;
+    }
+  return operands(x + low * width, (high + 1 - low) * width, most, to, unit) - low * width;
+}
+
+static inline const operand *tap_of(const operand *x, const int8_t (*steps)[8], long row, long end, int tap, long width) {
   return row < end && (tap == 0 || steps[row][tap]) ? x + (row + steps[row][tap]) * width : nothing;
 }
 
@@ -66,28 +47,30 @@ static inline floats activate(floats sum) {
 }
 
 // Gives half a row's inputs at a tap, and their twins at the opposite one.
-static inline void twins(const narrow *both[2], const narrow *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
+static inline void twins(const operand *both[2], const operand *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
   both[0] = tap_of(x, steps, row, end, tap, 2 * pairs);
   both[1] = tap_of(x, steps, row, end, tap ? (tap + 2) % 6 + 1 : 0, 2 * pairs) + pairs;
 }
 
-// The weights go by tap, word of inputs and output, the even outputs first. The sums are floats if there are activations, and else narrow.
-void convolve(long begin, long end, const narrow *x, const word *weight, const int8_t (*steps)[8], const float *bias,
+// The weights go by tap, word of inputs and output, the even outputs first, and each output's have a unit.
+// The sums are floats if there are activations, and else narrow.
+void convolve(long begin, long end, const narrow *inputs, const word *weight, const float *units, const int8_t (*steps)[8], const float *bias,
               const int64_t *board, const narrow *gate, const void *residual, void *sums, narrow *active, long pairs) {
+  _Alignas(64) room rounded;
+  const operand *x = 0;
+  float unit;
   for (long first = begin; first < end; first += TILE) {
-    word rows[TILE][2][TAPS * HALF / PAIR];
+    if ((first - begin) % STRETCH == 0) x = stretch(inputs, steps, first, end, 2 * pairs, INT16_MAX / 2, rounded, &unit);
+    _Alignas(64) word rows[TILE][2][TAPS * HALF / PAIR];
     for (int r = 0; r < TILE; r++)
       UNROLL for (int tap = 0; tap < TAPS; tap++) {
-        const narrow *both[2];
+        const operand *both[2];
         twins(both, x, steps, first + r, end, tap, pairs);
-        for (int i = 0; i < pairs; i += 2 * LANES) {
-          floats a[2] = {load(both[0] + i), load(both[0] + i + LANES)}, b[2] = {load(both[1] + i), load(both[1] + i + LANES)};
-          store_two((narrow *)rows[r][0] + tap * pairs + i, a[0] + b[0], a[1] + b[1]);
-          store_two((narrow *)rows[r][1] + tap * pairs + i, a[0] - b[0], a[1] - b[1]);
-        }
+        for (int i = 0; i < pairs; i += 2 * LANES)
+          add_and_subtract((operand *)rows[r][0] + tap * pairs + i, (operand *)rows[r][1] + tap * pairs + i, both[0] + i, both[1] + i);
       }
     for (int out = 0; out < HALF; out += VECTORS * LANES) {
-      floats total[TILE][2][VECTORS] = {0};
+      totals total[TILE][2][VECTORS] = {0};
       UNROLL for (int side = 0; side < 2; side += SIDES)
         for (long i = 0; i < TAPS * pairs / PAIR; i++)
           UNROLL for (int odd = side; odd < side + SIDES; odd++) {
@@ -96,8 +79,11 @@ void convolve(long begin, long end, const narrow *x, const word *weight, const i
               total[r][odd][v] = multiply_add(total[r][odd][v], rows[r][odd][i] + (ints){0}, w[v]);
           }
       floats done[TILE][2][VECTORS];
-      UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++)
-        done[r][0][v] = total[r][0][v] + total[r][1][v], done[r][1][v] = total[r][0][v] - total[r][1][v];
+      UNROLL for (int r = 0; r < TILE; r++) UNROLL for (int v = 0; v < VECTORS; v++) {
+        floats even = __builtin_convertvector(total[r][0][v], floats) * (unit * ((const floats *)(units + out))[v]);
+        floats odd = __builtin_convertvector(total[r][1][v], floats) * (unit * ((const floats *)(units + HALF + out))[v]);
+        done[r][0][v] = even + odd, done[r][1][v] = even - odd;
+      }
       for (long row = first; row < first + TILE && row < end; row++)
         UNROLL for (int twin = 0; twin < 2; twin++) UNROLL for (int v = 0; v < VECTORS; v++) {
           long channel = twin * HALF + out + v * LANES, at = row * CHANNELS + channel;
@@ -114,33 +100,38 @@ void convolve(long begin, long end, const narrow *x, const word *weight, const i
 }
 
 // Writes the sums and the differences of a word's worth of rows, with a row to each part of a word.
-static inline void fold(word (*to)[HALF], const narrow *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
-  const narrow *both[PAIR][2];
+static inline void fold(word (*to)[HALF], const operand *x, const int8_t (*steps)[8], long row, long end, int tap, long pairs) {
+  const operand *both[PAIR][2];
   for (int p = 0; p < PAIR; p++) twins(both[p], x, steps, row + p, end, tap, pairs);
   for (int i = 0; i < pairs; i += LANES) {
-    floats even[PAIR], odd[PAIR];
-    for (int p = 0; p < PAIR; p++) even[p] = load(both[p][0] + i) + load(both[p][1] + i), odd[p] = load(both[p][0] + i) - load(both[p][1] + i);
+    totals even[PAIR], odd[PAIR];
+    for (int p = 0; p < PAIR; p++) even[p] = widen(both[p][0] + i) + widen(both[p][1] + i), odd[p] = widen(both[p][0] + i) - widen(both[p][1] + i);
     *(ints *)&to[0][i] = pair_up(even), *(ints *)&to[1][i] = pair_up(odd);
   }
 }
 
 // The gradient goes by tap, input and output.
-void correlate(long begin, long end, const narrow *x, const narrow *errors, const int8_t (*steps)[8], float *gradient, long pairs) {
-  enum { DEPTH = 48 };
-  word e[DEPTH][2][HALF], in[DEPTH][2][HALF];
-  for (long first = begin; first < end; first += DEPTH * PAIR) {
-    for (int d = 0; d < DEPTH; d++) fold(e[d], errors, steps, first + d * PAIR, end, 0, HALF);
+void correlate(long begin, long end, const narrow *inputs, const narrow *errors, const int8_t (*steps)[8], float *gradient, long pairs) {
+  enum { DEPTH = STRETCH / PAIR };
+  _Alignas(64) word e[DEPTH][2][HALF], in[DEPTH][2][HALF];
+  for (long first = begin; first < end; first += STRETCH) {
+    _Alignas(64) room rounded;
+    float error_unit, unit;
+    // A stretch's products of sums of two such numbers fit a total.
+    const operand *x = operands(errors + first * CHANNELS, (end - first < STRETCH ? end - first : STRETCH) * CHANNELS, 4095, rounded, &error_unit);
+    for (int d = 0; d < DEPTH; d++) fold(e[d], x - first * CHANNELS, steps, first + d * PAIR, end, 0, HALF);
+    x = stretch(inputs, steps, first, end, 2 * pairs, 1023, rounded, &unit);
     for (int tap = 0; tap < TAPS; tap++) {
       for (int d = 0; d < DEPTH; d++) fold(in[d], x, steps, first + d * PAIR, end, tap, pairs);
       for (int odd = 0; odd < 2; odd++)
         for (int i = 0; i < pairs; i += COLUMNS)
           for (int out = 0; out < HALF; out += VECTORS * LANES) {
-            floats total[COLUMNS][VECTORS] = {0};
+            totals total[COLUMNS][VECTORS] = {0};
             for (int d = 0; d < DEPTH; d++)
               UNROLL for (int c = 0; c < COLUMNS; c++) UNROLL for (int v = 0; v < VECTORS; v++)
                 total[c][v] = multiply_add(total[c][v], in[d][odd][i + c] + (ints){0}, ((const ints *)&e[d][odd][out])[v]);
             UNROLL for (int c = 0; c < COLUMNS; c++) UNROLL for (int v = 0; v < VECTORS; v++)
-              ((floats *)(gradient + (tap * pairs + i + c) * CHANNELS + odd * HALF + out))[v] += total[c][v];
+              ((floats *)(gradient + (tap * pairs + i + c) * CHANNELS + odd * HALF + out))[v] += __builtin_convertvector(total[c][v], floats) * (unit * error_unit);
           }
     }
   }

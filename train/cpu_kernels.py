@@ -26,9 +26,12 @@ def _library(channels: int) -> ctypes.CDLL:
         return ctypes.CDLL(built)
 
 
+def _bytes(number: str, channels: int) -> int:
+    return ctypes.c_int.in_dll(_library(channels), f"{number}_bytes").value
+
+
 def precisions(channels: int) -> tuple[torch.dtype, torch.dtype]:
-    pair = ctypes.c_int.in_dll(_library(channels), "pair").value
-    return torch.bfloat16 if pair == 2 else torch.float32, torch.float32
+    return torch.bfloat16 if _bytes("narrow", channels) == 2 else torch.float32, torch.float32
 
 
 def arrange(weights: Tensor) -> Tensor:
@@ -60,9 +63,13 @@ def convolve(
     active: Tensor | None = None,
 ) -> None:
     _, inputs, outputs = weight.shape
+    units = torch.ones(outputs)
+    if _bytes("operand", outputs) < weight.itemsize:  # whole numbers, so small that no total overflows
+        units = weight.abs().sum((0, 1)) / 32767 + 1e-30
+        weight = (weight / units).round_().short()
     words = weight.unflatten(1, (-1, 4 // weight.itemsize)).mT.contiguous()
     board = slate.board if bias is not None and bias.dim() == 2 else None
-    arguments = x, words, steps, bias, board, gate, residual, sums, active, inputs
+    arguments = x, words, units, steps, bias, board, gate, residual, sums, active, inputs
     _share(slate.rows, lambda begin, end: _call(_library(outputs).convolve, begin, end, *arguments))
 
 
