@@ -17,7 +17,7 @@ import (
 const (
 	playoutSignature = "73091eb5"
 	// netSignature is the only one that changes with the built-in network.
-	netSignature = "7c13e19f"
+	netSignature = "fe240071"
 	// defaultSearchSignature adds Hex knowledge and the solver, which the other two
 	// leave out, and has a network that never changes.
 	defaultSearchSignature = "54dceb31"

@@ -1,7 +1,7 @@
 """What the network plays, and what it learns from that. There is no search.
 
 This is KLENT (Ota and others, arXiv 2602.10894), with moves valued in log odds, so that a side that is far ahead or
-behind still has a reason to play well. Its policy is held to the built-in network's, and not to its own last one.
+behind still has a reason to play well. Its play is held to the built-in network's policy, not to its own last one.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from model import Outputs
 
 # This much advantage makes a move e times as likely, if 100 cells are empty.
 TEMPERATURE = 0.075
-# The advantages' share of the policy, in an even game. The rest is the built-in network's policy.
+# The advantages' share in the choice of a move, in an even game. The rest is the policy's.
 ADVANTAGES_SHARE = 0.25
 # The share of each later surprise that reaches a win rate.
 TRACE = 0.97
@@ -42,7 +42,13 @@ class Turns(NamedTuple):
 
 
 def _logits(out: Outputs) -> Tensor:
-    return out.policy.masked_fill(~out.legal, _ILLEGAL)
+    """Those by which the games are played: the policy's, shifted by the moves' values."""
+    # The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says.
+    weight = (out.legal.sum(1, keepdim=True) / 100).clamp_min(0.5) ** 0.6 / TEMPERATURE
+    # Little is learnt of the moves in a decided game.
+    winrate = out.winrate.sigmoid()[:, None]
+    share = ADVANTAGES_SHARE * 2 * (winrate * (1 - winrate)).sqrt()
+    return out.policy.lerp(weight * out.advantages, share).masked_fill_(~out.legal, _ILLEGAL)
 
 
 def _shuffled(chances: Tensor) -> Tensor:
@@ -51,17 +57,11 @@ def _shuffled(chances: Tensor) -> Tensor:
 
 
 def policy_targets(out: Outputs, prior: Tensor) -> Tensor:
-    """Shifts the built-in network's logits by the moves' values.
+    """The built-in network's policy, with none of the advantages.
 
-    Left to those alone, a policy plays as well but guides a search worse. It forgets the moves whose worth a search
-    finds and the win rate does not see at once.
+    A search finds those for itself, and needs the moves whose worth the win rate does not see at once.
     """
-    # The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says.
-    weight = (out.legal.sum(1, keepdim=True) / 100).clamp_min(0.5) ** 0.6 / TEMPERATURE
-    # Little is learnt of the moves in a decided game.
-    winrate = out.winrate.sigmoid()[:, None]
-    share = ADVANTAGES_SHARE * 2 * (winrate * (1 - winrate)).sqrt()
-    return prior.lerp(weight * out.advantages, share).masked_fill_(~out.legal, _ILLEGAL).softmax(1)
+    return prior.masked_fill(~out.legal, _ILLEGAL).softmax(1)
 
 
 def _loose(out: Outputs) -> Tensor:
@@ -127,7 +127,7 @@ def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths:
             slope = (guess * (1 - guess) * ~worths.isnan()).sum(1, keepdim=True) + 1e-3
             level += ((worths - guess).nansum(1, keepdim=True) / slope).clamp(-1, 1)
     parts = (
-        -(policy * _logits(out).log_softmax(1)).sum(1),
+        -(policy * out.policy.masked_fill(~out.legal, _ILLEGAL).log_softmax(1)).sum(1),
         weights * _log_loss(out.winrate, winrate),
         # This keeps the size of the gradient the same for any number of tries.
         weights * _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,

@@ -23,8 +23,6 @@ HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, No
 # A search averages many win rates, which draws them towards a half, and it plays better than the games that they were
 # learnt from. So a file for the engine has the win rate's logit, and the advantages, this many times as large.
 BOLDNESS = 1.47
-# The policy is learnt sharper than suits a search, so such a file has its logits divided by this.
-SOFTNESS = 1.4
 # What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
 # and keeps differences positive.
 _OFFSETS = torch.tensor([[1 / 6], [64 - 1 / 6]])
@@ -72,7 +70,6 @@ def _convolution(net: Net, layer: int, covariances: Sequence[Tensor]) -> list[Te
 
 def _scaled_for_search(net: Net) -> Net:
     net = copy.deepcopy(net)
-    net.convs[-1, 0, HEADS["policy"]] /= SOFTNESS
     for weights in (net.convs[-1, 0, HEADS["moves"]], net.value.weight, net.value.bias):
         weights.mul_(BOLDNESS)
     return net
@@ -187,8 +184,7 @@ def _load_blocks(r: _Reader) -> Net:
     # The channels of any other head go to the win rate, which does not read them yet.
     spare = r.channels - MAPS - len(heads["value"])
     unread = torch.randn(spare, moves.shape[1]) / moves.shape[1] ** 0.5
-    policy = heads["policy"] * (SOFTNESS if r.version == VERSION else 1)
-    layers.append(torch.cat([policy, moves, heads["value"], unread]))
+    layers.append(torch.cat([heads["policy"], moves, heads["value"], unread]))
     units, values = r.numbers(2)
     hidden = F.pad(r.take(units, 3, len(heads["value"])), (0, spare))
     bias, value, value_bias = r.take(units), r.take(values, units)[:1], r.take(values)[:1]

@@ -40,7 +40,7 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
             "white": bool(white_to_play[i]),
             "holds": "".join(".xo"[held] for held in holds[i, :cells]),
             "winrate": round(float((netfile.BOLDNESS * out.winrate[i]).sigmoid()), 4),
-            "logits": [round(logit / netfile.SOFTNESS, 3) for logit in out.policy[i, :cells].tolist()],
+            "logits": [round(logit, 3) for logit in out.policy[i, :cells].tolist()],
             "advantages": [round(netfile.BOLDNESS * gain, 3) for gain in out.advantages[i, :cells].tolist()],
         }
 

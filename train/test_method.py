@@ -15,19 +15,18 @@ def outputs(policy, advantages, winrate=0.0):
 
 
 class ChooseTest(unittest.TestCase):
-    def test_a_prior_that_fits_the_advantages_stays(self):
-        logits = [1.0, 0.0, 9.0, -1.0]
-        for winrate in (0.0, 3.0):
-            advantages = [method.TEMPERATURE * x / 0.5**0.6 for x in logits]  # as few cells are empty
-            targets = method.policy_targets(outputs([0.0] * 4, advantages, winrate), torch.tensor([logits]))
-            torch.testing.assert_close(targets[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
+    def test_the_advantages_stay_out_of_the_policy(self):
+        targets = method.policy_targets(
+            outputs([0.0] * 4, [0.5, -0.5, 0.0, 0.2]), torch.tensor([[1.0, 0.0, 9.0, -1.0]])
+        )
+        torch.testing.assert_close(targets[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
 
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)
-        out = outputs([0.2, 0.0, 9.0, -0.2], [0.5, 0.0, 9.0, -0.5], winrate=2.0)
+        out = outputs([0.0, 0.0, 9.0, 0.0], [0.5, 0.0, 9.0, -0.5], winrate=2.0)
         cell, turns = method.draw(out)
-        improved, cells = method.policy_targets(out, torch.zeros(1, 4)), method.with_others(out, cell, 4)
-        self.assertTrue(improved[0, 0] > 1 / 3 > improved[0, 1] > improved[0, 3])
+        played, cells = cell[:, 0].bincount() / len(cell), method.with_others(out, cell, 4)
+        self.assertTrue(played[0] > 1 / 3 > played[1] > played[3])
         self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
         self.assertTrue((turns.after[cells[:, 0] == 0] > turns.before[0]).all())
         self.assertTrue((turns.typical[cells[:, 0] == 3] < 1).all())

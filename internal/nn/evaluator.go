@@ -72,7 +72,7 @@ func (e *evaluator) Evaluate(stones []board.Colour, toPlay board.Colour) Evaluat
 }
 
 // guessAdvantages reads them from the policy. The smaller and fuller the board, the more a
-// move decides. The factor is fitted to searches of the built-in network, on 7x7 to 19x19.
+// move decides. The factor is fitted to searches of such a network, on 7x7 to 19x19.
 func guessAdvantages(choices []Choice, cells int) {
 	stones := cells - len(choices)
 	perLogit := 350 * float32(stones+5) / float32(cells*cells)
