@@ -41,6 +41,10 @@ class Turns(NamedTuple):
     typical: Tensor
 
 
+def _masked(logits: Tensor, legal: Tensor) -> Tensor:
+    return logits.masked_fill(~legal, _ILLEGAL)
+
+
 def _logits(out: Outputs) -> Tensor:
     """Those by which the games are played: the policy's, shifted by the moves' values."""
     # The more of a game is to come, the less one move changes the win rate, and so the more a small advantage says.
@@ -48,7 +52,7 @@ def _logits(out: Outputs) -> Tensor:
     # Little is learnt of the moves in a decided game.
     winrate = out.winrate.sigmoid()[:, None]
     share = ADVANTAGES_SHARE * 2 * (winrate * (1 - winrate)).sqrt()
-    return out.policy.lerp(weight * out.advantages, share).masked_fill_(~out.legal, _ILLEGAL)
+    return _masked(out.policy.lerp(weight * out.advantages, share), out.legal)
 
 
 def _shuffled(chances: Tensor) -> Tensor:
@@ -61,18 +65,19 @@ def policy_targets(out: Outputs, prior: Tensor) -> Tensor:
 
     A search finds those for itself, and needs the moves whose worth the win rate does not see at once.
     """
-    return prior.masked_fill(~out.legal, _ILLEGAL).softmax(1)
+    return _masked(prior, out.legal).softmax(1)
 
 
-def _loose(out: Outputs) -> Tensor:
-    return (_logits(out) / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
+def _loose(logits: Tensor, legal: Tensor) -> Tensor:
+    return (logits / LOOSENESS).softmax(1).lerp(legal / legal.sum(1, keepdim=True), 0.05)
 
 
 def draw(out: Outputs) -> tuple[Tensor, Turns]:
     """Gives a move to play in each game."""
-    winrate, own = out.winrate.sigmoid()[:, None], (_logits(out) / SHARPNESS).softmax(1)
+    logits = _logits(out)
+    winrate, own = out.winrate.sigmoid()[:, None], (logits / SHARPNESS).softmax(1)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = own.lerp(_loose(out), STRAYING * winrate)
+    played = own.lerp(_loose(logits, out.legal), STRAYING * winrate)
     cell = _shuffled(played).max(1, keepdim=True).indices
     values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
     typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
@@ -82,7 +87,7 @@ def draw(out: Outputs) -> tuple[Tensor, Turns]:
 
 def with_others(out: Outputs, cell: Tensor, tries: int) -> Tensor:
     """Adds looser moves to try. Where the moves run out, the one that is played stands in."""
-    left, others = _shuffled(_loose(out)).scatter(1, cell, 0).topk(tries - 1)
+    left, others = _shuffled(_loose(_logits(out), out.legal)).scatter(1, cell, 0).topk(tries - 1)
     return torch.cat([cell, others.where(left > 0, cell)], 1)
 
 
@@ -127,7 +132,7 @@ def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths:
             slope = (guess * (1 - guess) * ~worths.isnan()).sum(1, keepdim=True) + 1e-3
             level += ((worths - guess).nansum(1, keepdim=True) / slope).clamp(-1, 1)
     parts = (
-        -(policy * out.policy.masked_fill(~out.legal, _ILLEGAL).log_softmax(1)).sum(1),
+        -(policy * _masked(out.policy, out.legal).log_softmax(1)).sum(1),
         weights * _log_loss(out.winrate, winrate),
         # This keeps the size of the gradient the same for any number of tries.
         weights * _log_loss(level + advantages, worths).sum(1) / (cells.shape[1] - 1) ** 0.5,
