@@ -2,7 +2,7 @@
 // add up to totals. A word holds the PAIR operands that one lane multiplies at once.
 #include <stdint.h>
 
-#ifdef __AVX512F__
+#ifdef __AVX512BW__
 #define LANES 16
 #else
 #define LANES 8
@@ -29,16 +29,27 @@ static inline floats load(const narrow *p) { return *(const floats *)p; }
 static inline void store(narrow *p, floats x) { *(floats *)p = x; }
 #endif
 
-#if defined(__AVX2__) && LANES == 8
+#if defined(__AVX2__) && !defined(__AVX512BF16__)
 #include <immintrin.h>
 typedef int16_t operand;
 typedef ints totals;
+typedef operand shorts __attribute__((vector_size(4 * LANES), aligned(2), may_alias));
+#if LANES == 16
+static inline ints widen(const operand *p) { return (ints)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const void *)p)); }
+static inline ints pair_up(const ints rows[2]) { return (ints)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)rows[0], (__m512i)(rows[1] << 16)); }
+#ifdef __AVX512VNNI__
+static inline ints multiply_add(ints sum, ints a, ints b) { return (ints)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)b); }
+#else
+static inline ints multiply_add(ints sum, ints a, ints b) { return sum + (ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
+#endif
+#else
 static inline ints widen(const operand *p) { return (ints)_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)p)); }
-static inline ints multiply_add(ints sum, ints a, ints b) { return sum + (ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 static inline ints pair_up(const ints rows[2]) { return (ints)_mm256_blend_epi16((__m256i)rows[0], (__m256i)(rows[1] << 16), 0xaa); }
+static inline ints multiply_add(ints sum, ints a, ints b) { return sum + (ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
+#endif
 static inline void add_and_subtract(operand *sums, operand *differences, const operand *a, const operand *b) {
-  __m256i x = _mm256_loadu_si256((const void *)a), y = _mm256_loadu_si256((const void *)b);
-  *(ints *)sums = (ints)_mm256_add_epi16(x, y), *(ints *)differences = (ints)_mm256_sub_epi16(x, y);
+  shorts x = *(const shorts *)a, y = *(const shorts *)b;
+  *(shorts *)sums = x + y, *(shorts *)differences = x - y;
 }
 // Rounds to whole numbers of a unit, so that none is larger than most.
 static inline const operand *operands(const narrow *x, long count, float most, operand *room, float *unit) {
