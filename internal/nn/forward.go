@@ -15,11 +15,10 @@ const step = 6.0 / kernel.Full
 // pass holds the buffers to run a network on one view.
 type pass struct {
 	net *Network
-	// plans goes by what a layer reads.
-	plans [stencils]*kernel.Plan
+	// stretches goes by what a layer reads.
+	stretches [stencils][]kernel.Stretch
 	// With twins, a layer's inputs are folded first, and its sums unfolded after. Those
 	// that do not go to the trunk pass through inner.
-	folds  [stencils][]int32
 	folded []uint8
 	inner  []float32
 	// cells has each cell's offset in the buffers.
@@ -48,19 +47,18 @@ func newPass(net *Network, v *features.View) *pass {
 	for i, step := range v.Around {
 		across[i] = step + v.Around[(i+1)%6]
 	}
-	p.plans[planesAround] = kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes)
+	stem := kernel.NewPlan(v.Points, v.Around, net.channels, features.Planes)
+	p.stretches[planesAround], p.cells = []kernel.Stretch{{Plan: stem}}, stem.Cells()
 	for reads, around := range map[stencil][6]int32{neighbours: v.Around, bridges: across} {
 		if !net.twins {
-			p.plans[reads] = kernel.NewPlan(v.Points, around, net.channels, net.channels)
+			p.stretches[reads] = []kernel.Stretch{{Plan: kernel.NewPlan(v.Points, around, net.channels, net.channels)}}
 			continue
 		}
-		f := kernel.NewFolding(v.Points, around, net.channels)
-		p.plans[reads], p.folds[reads] = f.Plan, f.Folds
-		if p.folded == nil {
-			p.folded, p.inner = kernel.Aligned[uint8](f.Size), kernel.Aligned[float32](len(p.trunk))
+		var size int
+		if p.stretches[reads], size = kernel.Folded(v.Points, around, net.channels); p.folded == nil {
+			p.folded, p.inner = kernel.Aligned[uint8](size), kernel.Aligned[float32](len(p.trunk))
 		}
 	}
-	p.cells = p.plans[neighbours].Cells()
 	p.sizeWeight = float32((math.Sqrt(float64(len(v.Points))) - 12) / 6)
 	return p
 }
@@ -87,7 +85,9 @@ func (p *pass) run() float32 {
 		default:
 			sums = p.inner
 		}
-		p.convolve(l, in, out, bias, residual, sums)
+		for s := range p.stretches[l.reads] {
+			p.convolve(l, &p.stretches[l.reads][s], in, out, bias, residual, sums)
+		}
 		in, out = out, in
 	}
 	p.pool(in)
@@ -98,32 +98,33 @@ func (p *pass) run() float32 {
 	return float32(1 / (1 + samemath.Exp(-float64(logit))))
 }
 
-// convolve runs a layer. Without twins, sums may be nil as well as residual.
-func (p *pass) convolve(l *layer, in, out []uint8, bias, residual, sums []float32) {
-	k, half, folds := p.net.kernel, p.net.channels/2, p.folds[l.reads]
-	if folds != nil {
-		k.Fold(p.folded, in, folds)
-		in = p.folded
+// convolve runs a layer on a stretch. Without twins, sums may be nil as well as residual.
+func (p *pass) convolve(l *layer, s *kernel.Stretch, in, out []uint8, bias, residual, sums []float32) {
+	k, half, job := p.net.kernel, p.net.channels/2, &p.job
+	job.Plan, job.In, job.Out, job.Residual, job.Sums = s.Plan, in, nil, nil, nil
+	if s.Folds != nil {
+		k.Fold(p.folded, in, s.Folds)
+		job.In = p.folded
 	}
 	for c, filter := range l.filters {
-		first := c * kernel.Chunk
-		if folds != nil && first == half {
-			in = p.folded[kernel.Chunk:]
+		channel := c * kernel.Chunk
+		if s.Folds != nil && channel == half {
+			job.In = p.folded[kernel.Chunk:]
 		}
-		p.job = kernel.Convolution{
-			Plan: p.plans[l.reads], In: in, Out: out[first:],
-			Scale: (*[kernel.Chunk]float32)(l.scale[first:]), Bias: (*[kernel.Chunk]float32)(bias[first:]),
+		job.Scale, job.Bias = (*[kernel.Chunk]float32)(l.scale[channel:]), (*[kernel.Chunk]float32)(bias[channel:])
+		if !p.net.twins {
+			job.Out = out[s.First+channel:]
 		}
 		if sums != nil {
-			p.job.Sums = sums[first:]
+			job.Sums = sums[s.First+channel:]
 		}
 		if residual != nil {
-			p.job.Residual = residual[first:]
+			job.Residual = residual[s.First+channel:]
 		}
-		filter(&p.job)
+		filter(job)
 	}
-	for first := 0; p.net.twins && first < half; first += kernel.Chunk {
-		k.Unfold(out[first:], sums[first:], half, p.cells)
+	for at := s.First; p.net.twins && at < s.First+half; at += kernel.Chunk {
+		k.Unfold(out[at:], sums[at:], half, s.Plan.Cells())
 	}
 }
 

@@ -228,28 +228,32 @@ no_residual0:
 	VMOVUPS Z2, 64(R12)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R12
+	TESTQ      R12, R12
+	JZ         no_out0
 	VMINPS     Z13, Z1, Z1
 	VCVTTPS2DQ Z1, Z1
 	VMINPS     Z13, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
-	MOVQ       out+8(FP), R12
 	VPMAXSD    Z0, Z1, Z1
 	VPMOVDB    Z1, X1
 	VMOVDQU32  X1, (R12)(DX*1)
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, 16(R12)(DX*1)
-	VCVTDQ2PS  Z3, Z3
-	VMULPS     (R10), Z3, Z3
-	VADDPS     (R11), Z3, Z3
-	VCVTDQ2PS  Z4, Z4
-	VMULPS     64(R10), Z4, Z4
-	VADDPS     64(R11), Z4, Z4
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual1
-	VADDPS     (DX)(BX*4), Z3, Z3
-	VADDPS     64(DX)(BX*4), Z4, Z4
+
+no_out0:
+	VCVTDQ2PS Z3, Z3
+	VMULPS    (R10), Z3, Z3
+	VADDPS    (R11), Z3, Z3
+	VCVTDQ2PS Z4, Z4
+	VMULPS    64(R10), Z4, Z4
+	VADDPS    64(R11), Z4, Z4
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual1
+	VADDPS    (DX)(BX*4), Z3, Z3
+	VADDPS    64(DX)(BX*4), Z4, Z4
 
 no_residual1:
 	MOVQ    sums+48(FP), DX
@@ -259,28 +263,32 @@ no_residual1:
 	VMOVUPS Z4, 64(DX)(BX*4)
 
 no_sums1:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out1
 	VMINPS     Z13, Z3, Z3
 	VCVTTPS2DQ Z3, Z3
 	VMINPS     Z13, Z4, Z4
 	VCVTTPS2DQ Z4, Z4
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z3, Z3
 	VPMOVDB    Z3, X3
 	VMOVDQU32  X3, (DX)(BX*1)
 	VPMAXSD    Z0, Z4, Z4
 	VPMOVDB    Z4, X4
 	VMOVDQU32  X4, 16(DX)(BX*1)
-	VCVTDQ2PS  Z5, Z5
-	VMULPS     (R10), Z5, Z5
-	VADDPS     (R11), Z5, Z5
-	VCVTDQ2PS  Z6, Z6
-	VMULPS     64(R10), Z6, Z6
-	VADDPS     64(R11), Z6, Z6
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual2
-	VADDPS     (DX)(SI*4), Z5, Z5
-	VADDPS     64(DX)(SI*4), Z6, Z6
+
+no_out1:
+	VCVTDQ2PS Z5, Z5
+	VMULPS    (R10), Z5, Z5
+	VADDPS    (R11), Z5, Z5
+	VCVTDQ2PS Z6, Z6
+	VMULPS    64(R10), Z6, Z6
+	VADDPS    64(R11), Z6, Z6
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual2
+	VADDPS    (DX)(SI*4), Z5, Z5
+	VADDPS    64(DX)(SI*4), Z6, Z6
 
 no_residual2:
 	MOVQ    sums+48(FP), DX
@@ -290,28 +298,32 @@ no_residual2:
 	VMOVUPS Z6, 64(DX)(SI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out2
 	VMINPS     Z13, Z5, Z5
 	VCVTTPS2DQ Z5, Z5
 	VMINPS     Z13, Z6, Z6
 	VCVTTPS2DQ Z6, Z6
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z5, Z5
 	VPMOVDB    Z5, X5
 	VMOVDQU32  X5, (DX)(SI*1)
 	VPMAXSD    Z0, Z6, Z6
 	VPMOVDB    Z6, X6
 	VMOVDQU32  X6, 16(DX)(SI*1)
-	VCVTDQ2PS  Z7, Z7
-	VMULPS     (R10), Z7, Z7
-	VADDPS     (R11), Z7, Z7
-	VCVTDQ2PS  Z8, Z8
-	VMULPS     64(R10), Z8, Z8
-	VADDPS     64(R11), Z8, Z8
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual3
-	VADDPS     (DX)(DI*4), Z7, Z7
-	VADDPS     64(DX)(DI*4), Z8, Z8
+
+no_out2:
+	VCVTDQ2PS Z7, Z7
+	VMULPS    (R10), Z7, Z7
+	VADDPS    (R11), Z7, Z7
+	VCVTDQ2PS Z8, Z8
+	VMULPS    64(R10), Z8, Z8
+	VADDPS    64(R11), Z8, Z8
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual3
+	VADDPS    (DX)(DI*4), Z7, Z7
+	VADDPS    64(DX)(DI*4), Z8, Z8
 
 no_residual3:
 	MOVQ    sums+48(FP), DX
@@ -321,28 +333,32 @@ no_residual3:
 	VMOVUPS Z8, 64(DX)(DI*4)
 
 no_sums3:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out3
 	VMINPS     Z13, Z7, Z7
 	VCVTTPS2DQ Z7, Z7
 	VMINPS     Z13, Z8, Z8
 	VCVTTPS2DQ Z8, Z8
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z7, Z7
 	VPMOVDB    Z7, X7
 	VMOVDQU32  X7, (DX)(DI*1)
 	VPMAXSD    Z0, Z8, Z8
 	VPMOVDB    Z8, X8
 	VMOVDQU32  X8, 16(DX)(DI*1)
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     (R10), Z9, Z9
-	VADDPS     (R11), Z9, Z9
-	VCVTDQ2PS  Z10, Z10
-	VMULPS     64(R10), Z10, Z10
-	VADDPS     64(R11), Z10, Z10
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual4
-	VADDPS     (DX)(R8*4), Z9, Z9
-	VADDPS     64(DX)(R8*4), Z10, Z10
+
+no_out3:
+	VCVTDQ2PS Z9, Z9
+	VMULPS    (R10), Z9, Z9
+	VADDPS    (R11), Z9, Z9
+	VCVTDQ2PS Z10, Z10
+	VMULPS    64(R10), Z10, Z10
+	VADDPS    64(R11), Z10, Z10
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual4
+	VADDPS    (DX)(R8*4), Z9, Z9
+	VADDPS    64(DX)(R8*4), Z10, Z10
 
 no_residual4:
 	MOVQ    sums+48(FP), DX
@@ -352,28 +368,32 @@ no_residual4:
 	VMOVUPS Z10, 64(DX)(R8*4)
 
 no_sums4:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out4
 	VMINPS     Z13, Z9, Z9
 	VCVTTPS2DQ Z9, Z9
 	VMINPS     Z13, Z10, Z10
 	VCVTTPS2DQ Z10, Z10
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z9, Z9
 	VPMOVDB    Z9, X9
 	VMOVDQU32  X9, (DX)(R8*1)
 	VPMAXSD    Z0, Z10, Z10
 	VPMOVDB    Z10, X10
 	VMOVDQU32  X10, 16(DX)(R8*1)
-	VCVTDQ2PS  Z11, Z11
-	VMULPS     (R10), Z11, Z11
-	VADDPS     (R11), Z11, Z11
-	VCVTDQ2PS  Z12, Z12
-	VMULPS     64(R10), Z12, Z12
-	VADDPS     64(R11), Z12, Z12
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual5
-	VADDPS     (DX)(R9*4), Z11, Z11
-	VADDPS     64(DX)(R9*4), Z12, Z12
+
+no_out4:
+	VCVTDQ2PS Z11, Z11
+	VMULPS    (R10), Z11, Z11
+	VADDPS    (R11), Z11, Z11
+	VCVTDQ2PS Z12, Z12
+	VMULPS    64(R10), Z12, Z12
+	VADDPS    64(R11), Z12, Z12
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual5
+	VADDPS    (DX)(R9*4), Z11, Z11
+	VADDPS    64(DX)(R9*4), Z12, Z12
 
 no_residual5:
 	MOVQ    sums+48(FP), DX
@@ -383,19 +403,23 @@ no_residual5:
 	VMOVUPS Z12, 64(DX)(R9*4)
 
 no_sums5:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out5
 	VMINPS     Z13, Z11, Z11
 	VCVTTPS2DQ Z11, Z11
 	VMINPS     Z13, Z12, Z12
 	VCVTTPS2DQ Z12, Z12
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z11, Z11
 	VPMOVDB    Z11, X11
 	VMOVDQU32  X11, (DX)(R9*1)
 	VPMAXSD    Z0, Z12, Z12
 	VPMOVDB    Z12, X12
 	VMOVDQU32  X12, 16(DX)(R9*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out5:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -734,28 +758,32 @@ no_residual0:
 	VMOVUPS Z3, 64(R12)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R12
+	TESTQ      R12, R12
+	JZ         no_out0
 	VMINPS     Z14, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
 	VMINPS     Z14, Z3, Z3
 	VCVTTPS2DQ Z3, Z3
-	MOVQ       out+8(FP), R12
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, (R12)(DX*1)
 	VPMAXSD    Z0, Z3, Z3
 	VPMOVDB    Z3, X3
 	VMOVDQU32  X3, 16(R12)(DX*1)
-	VCVTDQ2PS  Z4, Z4
-	VMULPS     (R10), Z4, Z4
-	VADDPS     (R11), Z4, Z4
-	VCVTDQ2PS  Z5, Z5
-	VMULPS     64(R10), Z5, Z5
-	VADDPS     64(R11), Z5, Z5
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual1
-	VADDPS     (DX)(BX*4), Z4, Z4
-	VADDPS     64(DX)(BX*4), Z5, Z5
+
+no_out0:
+	VCVTDQ2PS Z4, Z4
+	VMULPS    (R10), Z4, Z4
+	VADDPS    (R11), Z4, Z4
+	VCVTDQ2PS Z5, Z5
+	VMULPS    64(R10), Z5, Z5
+	VADDPS    64(R11), Z5, Z5
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual1
+	VADDPS    (DX)(BX*4), Z4, Z4
+	VADDPS    64(DX)(BX*4), Z5, Z5
 
 no_residual1:
 	MOVQ    sums+48(FP), DX
@@ -765,28 +793,32 @@ no_residual1:
 	VMOVUPS Z5, 64(DX)(BX*4)
 
 no_sums1:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out1
 	VMINPS     Z14, Z4, Z4
 	VCVTTPS2DQ Z4, Z4
 	VMINPS     Z14, Z5, Z5
 	VCVTTPS2DQ Z5, Z5
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z4, Z4
 	VPMOVDB    Z4, X4
 	VMOVDQU32  X4, (DX)(BX*1)
 	VPMAXSD    Z0, Z5, Z5
 	VPMOVDB    Z5, X5
 	VMOVDQU32  X5, 16(DX)(BX*1)
-	VCVTDQ2PS  Z6, Z6
-	VMULPS     (R10), Z6, Z6
-	VADDPS     (R11), Z6, Z6
-	VCVTDQ2PS  Z7, Z7
-	VMULPS     64(R10), Z7, Z7
-	VADDPS     64(R11), Z7, Z7
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual2
-	VADDPS     (DX)(SI*4), Z6, Z6
-	VADDPS     64(DX)(SI*4), Z7, Z7
+
+no_out1:
+	VCVTDQ2PS Z6, Z6
+	VMULPS    (R10), Z6, Z6
+	VADDPS    (R11), Z6, Z6
+	VCVTDQ2PS Z7, Z7
+	VMULPS    64(R10), Z7, Z7
+	VADDPS    64(R11), Z7, Z7
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual2
+	VADDPS    (DX)(SI*4), Z6, Z6
+	VADDPS    64(DX)(SI*4), Z7, Z7
 
 no_residual2:
 	MOVQ    sums+48(FP), DX
@@ -796,28 +828,32 @@ no_residual2:
 	VMOVUPS Z7, 64(DX)(SI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out2
 	VMINPS     Z14, Z6, Z6
 	VCVTTPS2DQ Z6, Z6
 	VMINPS     Z14, Z7, Z7
 	VCVTTPS2DQ Z7, Z7
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z6, Z6
 	VPMOVDB    Z6, X6
 	VMOVDQU32  X6, (DX)(SI*1)
 	VPMAXSD    Z0, Z7, Z7
 	VPMOVDB    Z7, X7
 	VMOVDQU32  X7, 16(DX)(SI*1)
-	VCVTDQ2PS  Z8, Z8
-	VMULPS     (R10), Z8, Z8
-	VADDPS     (R11), Z8, Z8
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     64(R10), Z9, Z9
-	VADDPS     64(R11), Z9, Z9
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual3
-	VADDPS     (DX)(DI*4), Z8, Z8
-	VADDPS     64(DX)(DI*4), Z9, Z9
+
+no_out2:
+	VCVTDQ2PS Z8, Z8
+	VMULPS    (R10), Z8, Z8
+	VADDPS    (R11), Z8, Z8
+	VCVTDQ2PS Z9, Z9
+	VMULPS    64(R10), Z9, Z9
+	VADDPS    64(R11), Z9, Z9
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual3
+	VADDPS    (DX)(DI*4), Z8, Z8
+	VADDPS    64(DX)(DI*4), Z9, Z9
 
 no_residual3:
 	MOVQ    sums+48(FP), DX
@@ -827,28 +863,32 @@ no_residual3:
 	VMOVUPS Z9, 64(DX)(DI*4)
 
 no_sums3:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out3
 	VMINPS     Z14, Z8, Z8
 	VCVTTPS2DQ Z8, Z8
 	VMINPS     Z14, Z9, Z9
 	VCVTTPS2DQ Z9, Z9
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z8, Z8
 	VPMOVDB    Z8, X8
 	VMOVDQU32  X8, (DX)(DI*1)
 	VPMAXSD    Z0, Z9, Z9
 	VPMOVDB    Z9, X9
 	VMOVDQU32  X9, 16(DX)(DI*1)
-	VCVTDQ2PS  Z10, Z10
-	VMULPS     (R10), Z10, Z10
-	VADDPS     (R11), Z10, Z10
-	VCVTDQ2PS  Z11, Z11
-	VMULPS     64(R10), Z11, Z11
-	VADDPS     64(R11), Z11, Z11
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual4
-	VADDPS     (DX)(R8*4), Z10, Z10
-	VADDPS     64(DX)(R8*4), Z11, Z11
+
+no_out3:
+	VCVTDQ2PS Z10, Z10
+	VMULPS    (R10), Z10, Z10
+	VADDPS    (R11), Z10, Z10
+	VCVTDQ2PS Z11, Z11
+	VMULPS    64(R10), Z11, Z11
+	VADDPS    64(R11), Z11, Z11
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual4
+	VADDPS    (DX)(R8*4), Z10, Z10
+	VADDPS    64(DX)(R8*4), Z11, Z11
 
 no_residual4:
 	MOVQ    sums+48(FP), DX
@@ -858,28 +898,32 @@ no_residual4:
 	VMOVUPS Z11, 64(DX)(R8*4)
 
 no_sums4:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out4
 	VMINPS     Z14, Z10, Z10
 	VCVTTPS2DQ Z10, Z10
 	VMINPS     Z14, Z11, Z11
 	VCVTTPS2DQ Z11, Z11
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z10, Z10
 	VPMOVDB    Z10, X10
 	VMOVDQU32  X10, (DX)(R8*1)
 	VPMAXSD    Z0, Z11, Z11
 	VPMOVDB    Z11, X11
 	VMOVDQU32  X11, 16(DX)(R8*1)
-	VCVTDQ2PS  Z12, Z12
-	VMULPS     (R10), Z12, Z12
-	VADDPS     (R11), Z12, Z12
-	VCVTDQ2PS  Z13, Z13
-	VMULPS     64(R10), Z13, Z13
-	VADDPS     64(R11), Z13, Z13
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual5
-	VADDPS     (DX)(R9*4), Z12, Z12
-	VADDPS     64(DX)(R9*4), Z13, Z13
+
+no_out4:
+	VCVTDQ2PS Z12, Z12
+	VMULPS    (R10), Z12, Z12
+	VADDPS    (R11), Z12, Z12
+	VCVTDQ2PS Z13, Z13
+	VMULPS    64(R10), Z13, Z13
+	VADDPS    64(R11), Z13, Z13
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual5
+	VADDPS    (DX)(R9*4), Z12, Z12
+	VADDPS    64(DX)(R9*4), Z13, Z13
 
 no_residual5:
 	MOVQ    sums+48(FP), DX
@@ -889,19 +933,23 @@ no_residual5:
 	VMOVUPS Z13, 64(DX)(R9*4)
 
 no_sums5:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out5
 	VMINPS     Z14, Z12, Z12
 	VCVTTPS2DQ Z12, Z12
 	VMINPS     Z14, Z13, Z13
 	VCVTTPS2DQ Z13, Z13
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z12, Z12
 	VPMOVDB    Z12, X12
 	VMOVDQU32  X12, (DX)(R9*1)
 	VPMAXSD    Z0, Z13, Z13
 	VPMOVDB    Z13, X13
 	VMOVDQU32  X13, 16(DX)(R9*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out5:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -1048,28 +1096,32 @@ no_residual0:
 	VMOVUPS Z2, 64(R9)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R9
+	TESTQ      R9, R9
+	JZ         no_out0
 	VMINPS     Z7, Z1, Z1
 	VCVTTPS2DQ Z1, Z1
 	VMINPS     Z7, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
-	MOVQ       out+8(FP), R9
 	VPMAXSD    Z0, Z1, Z1
 	VPMOVDB    Z1, X1
 	VMOVDQU32  X1, (R9)(DX*1)
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, 16(R9)(DX*1)
-	VCVTDQ2PS  Z3, Z3
-	VMULPS     (DI), Z3, Z3
-	VADDPS     (R8), Z3, Z3
-	VCVTDQ2PS  Z4, Z4
-	VMULPS     64(DI), Z4, Z4
-	VADDPS     64(R8), Z4, Z4
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual1
-	VADDPS     (DX)(BX*4), Z3, Z3
-	VADDPS     64(DX)(BX*4), Z4, Z4
+
+no_out0:
+	VCVTDQ2PS Z3, Z3
+	VMULPS    (DI), Z3, Z3
+	VADDPS    (R8), Z3, Z3
+	VCVTDQ2PS Z4, Z4
+	VMULPS    64(DI), Z4, Z4
+	VADDPS    64(R8), Z4, Z4
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual1
+	VADDPS    (DX)(BX*4), Z3, Z3
+	VADDPS    64(DX)(BX*4), Z4, Z4
 
 no_residual1:
 	MOVQ    sums+48(FP), DX
@@ -1079,28 +1131,32 @@ no_residual1:
 	VMOVUPS Z4, 64(DX)(BX*4)
 
 no_sums1:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out1
 	VMINPS     Z7, Z3, Z3
 	VCVTTPS2DQ Z3, Z3
 	VMINPS     Z7, Z4, Z4
 	VCVTTPS2DQ Z4, Z4
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z3, Z3
 	VPMOVDB    Z3, X3
 	VMOVDQU32  X3, (DX)(BX*1)
 	VPMAXSD    Z0, Z4, Z4
 	VPMOVDB    Z4, X4
 	VMOVDQU32  X4, 16(DX)(BX*1)
-	VCVTDQ2PS  Z5, Z5
-	VMULPS     (DI), Z5, Z5
-	VADDPS     (R8), Z5, Z5
-	VCVTDQ2PS  Z6, Z6
-	VMULPS     64(DI), Z6, Z6
-	VADDPS     64(R8), Z6, Z6
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual2
-	VADDPS     (DX)(SI*4), Z5, Z5
-	VADDPS     64(DX)(SI*4), Z6, Z6
+
+no_out1:
+	VCVTDQ2PS Z5, Z5
+	VMULPS    (DI), Z5, Z5
+	VADDPS    (R8), Z5, Z5
+	VCVTDQ2PS Z6, Z6
+	VMULPS    64(DI), Z6, Z6
+	VADDPS    64(R8), Z6, Z6
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual2
+	VADDPS    (DX)(SI*4), Z5, Z5
+	VADDPS    64(DX)(SI*4), Z6, Z6
 
 no_residual2:
 	MOVQ    sums+48(FP), DX
@@ -1110,19 +1166,23 @@ no_residual2:
 	VMOVUPS Z6, 64(DX)(SI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out2
 	VMINPS     Z7, Z5, Z5
 	VCVTTPS2DQ Z5, Z5
 	VMINPS     Z7, Z6, Z6
 	VCVTTPS2DQ Z6, Z6
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z5, Z5
 	VPMOVDB    Z5, X5
 	VMOVDQU32  X5, (DX)(SI*1)
 	VPMAXSD    Z0, Z6, Z6
 	VPMOVDB    Z6, X6
 	VMOVDQU32  X6, 16(DX)(SI*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out2:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -1326,28 +1386,32 @@ no_residual0:
 	VMOVUPS Z3, 64(R9)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R9
+	TESTQ      R9, R9
+	JZ         no_out0
 	VMINPS     Z8, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
 	VMINPS     Z8, Z3, Z3
 	VCVTTPS2DQ Z3, Z3
-	MOVQ       out+8(FP), R9
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, (R9)(DX*1)
 	VPMAXSD    Z0, Z3, Z3
 	VPMOVDB    Z3, X3
 	VMOVDQU32  X3, 16(R9)(DX*1)
-	VCVTDQ2PS  Z4, Z4
-	VMULPS     (DI), Z4, Z4
-	VADDPS     (R8), Z4, Z4
-	VCVTDQ2PS  Z5, Z5
-	VMULPS     64(DI), Z5, Z5
-	VADDPS     64(R8), Z5, Z5
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual1
-	VADDPS     (DX)(BX*4), Z4, Z4
-	VADDPS     64(DX)(BX*4), Z5, Z5
+
+no_out0:
+	VCVTDQ2PS Z4, Z4
+	VMULPS    (DI), Z4, Z4
+	VADDPS    (R8), Z4, Z4
+	VCVTDQ2PS Z5, Z5
+	VMULPS    64(DI), Z5, Z5
+	VADDPS    64(R8), Z5, Z5
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual1
+	VADDPS    (DX)(BX*4), Z4, Z4
+	VADDPS    64(DX)(BX*4), Z5, Z5
 
 no_residual1:
 	MOVQ    sums+48(FP), DX
@@ -1357,28 +1421,32 @@ no_residual1:
 	VMOVUPS Z5, 64(DX)(BX*4)
 
 no_sums1:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out1
 	VMINPS     Z8, Z4, Z4
 	VCVTTPS2DQ Z4, Z4
 	VMINPS     Z8, Z5, Z5
 	VCVTTPS2DQ Z5, Z5
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z4, Z4
 	VPMOVDB    Z4, X4
 	VMOVDQU32  X4, (DX)(BX*1)
 	VPMAXSD    Z0, Z5, Z5
 	VPMOVDB    Z5, X5
 	VMOVDQU32  X5, 16(DX)(BX*1)
-	VCVTDQ2PS  Z6, Z6
-	VMULPS     (DI), Z6, Z6
-	VADDPS     (R8), Z6, Z6
-	VCVTDQ2PS  Z7, Z7
-	VMULPS     64(DI), Z7, Z7
-	VADDPS     64(R8), Z7, Z7
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual2
-	VADDPS     (DX)(SI*4), Z6, Z6
-	VADDPS     64(DX)(SI*4), Z7, Z7
+
+no_out1:
+	VCVTDQ2PS Z6, Z6
+	VMULPS    (DI), Z6, Z6
+	VADDPS    (R8), Z6, Z6
+	VCVTDQ2PS Z7, Z7
+	VMULPS    64(DI), Z7, Z7
+	VADDPS    64(R8), Z7, Z7
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual2
+	VADDPS    (DX)(SI*4), Z6, Z6
+	VADDPS    64(DX)(SI*4), Z7, Z7
 
 no_residual2:
 	MOVQ    sums+48(FP), DX
@@ -1388,19 +1456,23 @@ no_residual2:
 	VMOVUPS Z7, 64(DX)(SI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out2
 	VMINPS     Z8, Z6, Z6
 	VCVTTPS2DQ Z6, Z6
 	VMINPS     Z8, Z7, Z7
 	VCVTTPS2DQ Z7, Z7
-	MOVQ       out+8(FP), DX
 	VPMAXSD    Z0, Z6, Z6
 	VPMOVDB    Z6, X6
 	VMOVDQU32  X6, (DX)(SI*1)
 	VPMAXSD    Z0, Z7, Z7
 	VPMOVDB    Z7, X7
 	VMOVDQU32  X7, 16(DX)(SI*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out2:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -1493,19 +1565,23 @@ no_residual0:
 	VMOVUPS Z2, 64(BX)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out0
 	VMINPS     Z3, Z1, Z1
 	VCVTTPS2DQ Z1, Z1
 	VMINPS     Z3, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
-	MOVQ       out+8(FP), BX
 	VPMAXSD    Z0, Z1, Z1
 	VPMOVDB    Z1, X1
 	VMOVDQU32  X1, (BX)(DX*1)
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, 16(BX)(DX*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out0:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -1619,19 +1695,23 @@ no_residual0:
 	VMOVUPS Z3, 64(BX)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out0
 	VMINPS     Z4, Z2, Z2
 	VCVTTPS2DQ Z2, Z2
 	VMINPS     Z4, Z3, Z3
 	VCVTTPS2DQ Z3, Z3
-	MOVQ       out+8(FP), BX
 	VPMAXSD    Z0, Z2, Z2
 	VPMOVDB    Z2, X2
 	VMOVDQU32  X2, (BX)(DX*1)
 	VPMAXSD    Z0, Z3, Z3
 	VPMOVDB    Z3, X3
 	VMOVDQU32  X3, 16(BX)(DX*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out0:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -2038,6 +2118,9 @@ no_residual0:
 	VMOVUPS Y4, 96(R9)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R9
+	TESTQ      R9, R9
+	JZ         no_out0
 	VMINPS     Y13, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y13, Y2, Y2
@@ -2046,32 +2129,33 @@ no_sums0:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y13, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), R9
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (R9)(DX*1)
-	VCVTDQ2PS  Y5, Y5
-	VMULPS     (DI), Y5, Y5
-	VADDPS     (R8), Y5, Y5
-	VCVTDQ2PS  Y6, Y6
-	VMULPS     32(DI), Y6, Y6
-	VADDPS     32(R8), Y6, Y6
-	VCVTDQ2PS  Y7, Y7
-	VMULPS     64(DI), Y7, Y7
-	VADDPS     64(R8), Y7, Y7
-	VCVTDQ2PS  Y8, Y8
-	VMULPS     96(DI), Y8, Y8
-	VADDPS     96(R8), Y8, Y8
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual1
-	VADDPS     (DX)(BX*4), Y5, Y5
-	VADDPS     32(DX)(BX*4), Y6, Y6
-	VADDPS     64(DX)(BX*4), Y7, Y7
-	VADDPS     96(DX)(BX*4), Y8, Y8
+
+no_out0:
+	VCVTDQ2PS Y5, Y5
+	VMULPS    (DI), Y5, Y5
+	VADDPS    (R8), Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    32(DI), Y6, Y6
+	VADDPS    32(R8), Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    64(DI), Y7, Y7
+	VADDPS    64(R8), Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    96(DI), Y8, Y8
+	VADDPS    96(R8), Y8, Y8
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual1
+	VADDPS    (DX)(BX*4), Y5, Y5
+	VADDPS    32(DX)(BX*4), Y6, Y6
+	VADDPS    64(DX)(BX*4), Y7, Y7
+	VADDPS    96(DX)(BX*4), Y8, Y8
 
 no_residual1:
 	MOVQ    sums+48(FP), DX
@@ -2083,6 +2167,9 @@ no_residual1:
 	VMOVUPS Y8, 96(DX)(BX*4)
 
 no_sums1:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out1
 	VMINPS     Y13, Y5, Y5
 	VCVTTPS2DQ Y5, Y5
 	VMINPS     Y13, Y6, Y6
@@ -2091,32 +2178,33 @@ no_sums1:
 	VCVTTPS2DQ Y7, Y7
 	VMINPS     Y13, Y8, Y8
 	VCVTTPS2DQ Y8, Y8
-	MOVQ       out+8(FP), DX
 	VPACKSSDW  Y6, Y5, Y5
 	VPACKSSDW  Y8, Y7, Y7
 	VPACKUSWB  Y7, Y5, Y5
 	VMOVDQU    packOrder<>+0(SB), Y6
 	VPERMD     Y5, Y6, Y5
 	VMOVDQU    Y5, (DX)(BX*1)
-	VCVTDQ2PS  Y9, Y9
-	VMULPS     (DI), Y9, Y9
-	VADDPS     (R8), Y9, Y9
-	VCVTDQ2PS  Y10, Y10
-	VMULPS     32(DI), Y10, Y10
-	VADDPS     32(R8), Y10, Y10
-	VCVTDQ2PS  Y11, Y11
-	VMULPS     64(DI), Y11, Y11
-	VADDPS     64(R8), Y11, Y11
-	VCVTDQ2PS  Y12, Y12
-	VMULPS     96(DI), Y12, Y12
-	VADDPS     96(R8), Y12, Y12
-	MOVQ       residual+40(FP), DX
-	TESTQ      DX, DX
-	JZ         no_residual2
-	VADDPS     (DX)(SI*4), Y9, Y9
-	VADDPS     32(DX)(SI*4), Y10, Y10
-	VADDPS     64(DX)(SI*4), Y11, Y11
-	VADDPS     96(DX)(SI*4), Y12, Y12
+
+no_out1:
+	VCVTDQ2PS Y9, Y9
+	VMULPS    (DI), Y9, Y9
+	VADDPS    (R8), Y9, Y9
+	VCVTDQ2PS Y10, Y10
+	VMULPS    32(DI), Y10, Y10
+	VADDPS    32(R8), Y10, Y10
+	VCVTDQ2PS Y11, Y11
+	VMULPS    64(DI), Y11, Y11
+	VADDPS    64(R8), Y11, Y11
+	VCVTDQ2PS Y12, Y12
+	VMULPS    96(DI), Y12, Y12
+	VADDPS    96(R8), Y12, Y12
+	MOVQ      residual+40(FP), DX
+	TESTQ     DX, DX
+	JZ        no_residual2
+	VADDPS    (DX)(SI*4), Y9, Y9
+	VADDPS    32(DX)(SI*4), Y10, Y10
+	VADDPS    64(DX)(SI*4), Y11, Y11
+	VADDPS    96(DX)(SI*4), Y12, Y12
 
 no_residual2:
 	MOVQ    sums+48(FP), DX
@@ -2128,6 +2216,9 @@ no_residual2:
 	VMOVUPS Y12, 96(DX)(SI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), DX
+	TESTQ      DX, DX
+	JZ         no_out2
 	VMINPS     Y13, Y9, Y9
 	VCVTTPS2DQ Y9, Y9
 	VMINPS     Y13, Y10, Y10
@@ -2136,15 +2227,16 @@ no_sums2:
 	VCVTTPS2DQ Y11, Y11
 	VMINPS     Y13, Y12, Y12
 	VCVTTPS2DQ Y12, Y12
-	MOVQ       out+8(FP), DX
 	VPACKSSDW  Y10, Y9, Y9
 	VPACKSSDW  Y12, Y11, Y11
 	VPACKUSWB  Y11, Y9, Y9
 	VMOVDQU    packOrder<>+0(SB), Y10
 	VPERMD     Y9, Y10, Y9
 	VMOVDQU    Y9, (DX)(SI*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out2:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -2313,6 +2405,9 @@ no_residual0:
 	VMOVUPS Y4, 96(BX)(DX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out0
 	VMINPS     Y5, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y5, Y2, Y2
@@ -2321,15 +2416,16 @@ no_sums0:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y5, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(DX*1)
-	CMPQ       AX, CX
-	JB         tile
+
+no_out0:
+	CMPQ AX, CX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -2985,6 +3081,9 @@ no_residual0:
 	VMOVUPS Y4, 96(R13)(BX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R13
+	TESTQ      R13, R13
+	JZ         no_out0
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -2993,36 +3092,37 @@ no_sums0:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), R13
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (R13)(BX*1)
-	VMOVDQU    128(AX), Y1
-	VMOVDQU    160(AX), Y2
-	VMOVDQU    192(AX), Y3
-	VMOVDQU    224(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R11), Y1, Y1
-	VADDPS     (R12), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R11), Y2, Y2
-	VADDPS     32(R12), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R11), Y3, Y3
-	VADDPS     64(R12), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R11), Y4, Y4
-	VADDPS     96(R12), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual1
-	VADDPS     (BX)(SI*4), Y1, Y1
-	VADDPS     32(BX)(SI*4), Y2, Y2
-	VADDPS     64(BX)(SI*4), Y3, Y3
-	VADDPS     96(BX)(SI*4), Y4, Y4
+
+no_out0:
+	VMOVDQU   128(AX), Y1
+	VMOVDQU   160(AX), Y2
+	VMOVDQU   192(AX), Y3
+	VMOVDQU   224(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R11), Y1, Y1
+	VADDPS    (R12), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R11), Y2, Y2
+	VADDPS    32(R12), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R11), Y3, Y3
+	VADDPS    64(R12), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R11), Y4, Y4
+	VADDPS    96(R12), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual1
+	VADDPS    (BX)(SI*4), Y1, Y1
+	VADDPS    32(BX)(SI*4), Y2, Y2
+	VADDPS    64(BX)(SI*4), Y3, Y3
+	VADDPS    96(BX)(SI*4), Y4, Y4
 
 no_residual1:
 	MOVQ    sums+48(FP), BX
@@ -3034,6 +3134,9 @@ no_residual1:
 	VMOVUPS Y4, 96(BX)(SI*4)
 
 no_sums1:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out1
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3042,36 +3145,37 @@ no_sums1:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(SI*1)
-	VMOVDQU    256(AX), Y1
-	VMOVDQU    288(AX), Y2
-	VMOVDQU    320(AX), Y3
-	VMOVDQU    352(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R11), Y1, Y1
-	VADDPS     (R12), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R11), Y2, Y2
-	VADDPS     32(R12), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R11), Y3, Y3
-	VADDPS     64(R12), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R11), Y4, Y4
-	VADDPS     96(R12), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual2
-	VADDPS     (BX)(DI*4), Y1, Y1
-	VADDPS     32(BX)(DI*4), Y2, Y2
-	VADDPS     64(BX)(DI*4), Y3, Y3
-	VADDPS     96(BX)(DI*4), Y4, Y4
+
+no_out1:
+	VMOVDQU   256(AX), Y1
+	VMOVDQU   288(AX), Y2
+	VMOVDQU   320(AX), Y3
+	VMOVDQU   352(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R11), Y1, Y1
+	VADDPS    (R12), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R11), Y2, Y2
+	VADDPS    32(R12), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R11), Y3, Y3
+	VADDPS    64(R12), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R11), Y4, Y4
+	VADDPS    96(R12), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual2
+	VADDPS    (BX)(DI*4), Y1, Y1
+	VADDPS    32(BX)(DI*4), Y2, Y2
+	VADDPS    64(BX)(DI*4), Y3, Y3
+	VADDPS    96(BX)(DI*4), Y4, Y4
 
 no_residual2:
 	MOVQ    sums+48(FP), BX
@@ -3083,6 +3187,9 @@ no_residual2:
 	VMOVUPS Y4, 96(BX)(DI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out2
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3091,36 +3198,37 @@ no_sums2:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(DI*1)
-	VMOVDQU    384(AX), Y1
-	VMOVDQU    416(AX), Y2
-	VMOVDQU    448(AX), Y3
-	VMOVDQU    480(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R11), Y1, Y1
-	VADDPS     (R12), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R11), Y2, Y2
-	VADDPS     32(R12), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R11), Y3, Y3
-	VADDPS     64(R12), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R11), Y4, Y4
-	VADDPS     96(R12), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual3
-	VADDPS     (BX)(R8*4), Y1, Y1
-	VADDPS     32(BX)(R8*4), Y2, Y2
-	VADDPS     64(BX)(R8*4), Y3, Y3
-	VADDPS     96(BX)(R8*4), Y4, Y4
+
+no_out2:
+	VMOVDQU   384(AX), Y1
+	VMOVDQU   416(AX), Y2
+	VMOVDQU   448(AX), Y3
+	VMOVDQU   480(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R11), Y1, Y1
+	VADDPS    (R12), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R11), Y2, Y2
+	VADDPS    32(R12), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R11), Y3, Y3
+	VADDPS    64(R12), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R11), Y4, Y4
+	VADDPS    96(R12), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual3
+	VADDPS    (BX)(R8*4), Y1, Y1
+	VADDPS    32(BX)(R8*4), Y2, Y2
+	VADDPS    64(BX)(R8*4), Y3, Y3
+	VADDPS    96(BX)(R8*4), Y4, Y4
 
 no_residual3:
 	MOVQ    sums+48(FP), BX
@@ -3132,6 +3240,9 @@ no_residual3:
 	VMOVUPS Y4, 96(BX)(R8*4)
 
 no_sums3:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out3
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3140,36 +3251,37 @@ no_sums3:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(R8*1)
-	VMOVDQU    512(AX), Y1
-	VMOVDQU    544(AX), Y2
-	VMOVDQU    576(AX), Y3
-	VMOVDQU    608(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R11), Y1, Y1
-	VADDPS     (R12), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R11), Y2, Y2
-	VADDPS     32(R12), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R11), Y3, Y3
-	VADDPS     64(R12), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R11), Y4, Y4
-	VADDPS     96(R12), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual4
-	VADDPS     (BX)(R9*4), Y1, Y1
-	VADDPS     32(BX)(R9*4), Y2, Y2
-	VADDPS     64(BX)(R9*4), Y3, Y3
-	VADDPS     96(BX)(R9*4), Y4, Y4
+
+no_out3:
+	VMOVDQU   512(AX), Y1
+	VMOVDQU   544(AX), Y2
+	VMOVDQU   576(AX), Y3
+	VMOVDQU   608(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R11), Y1, Y1
+	VADDPS    (R12), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R11), Y2, Y2
+	VADDPS    32(R12), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R11), Y3, Y3
+	VADDPS    64(R12), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R11), Y4, Y4
+	VADDPS    96(R12), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual4
+	VADDPS    (BX)(R9*4), Y1, Y1
+	VADDPS    32(BX)(R9*4), Y2, Y2
+	VADDPS    64(BX)(R9*4), Y3, Y3
+	VADDPS    96(BX)(R9*4), Y4, Y4
 
 no_residual4:
 	MOVQ    sums+48(FP), BX
@@ -3181,6 +3293,9 @@ no_residual4:
 	VMOVUPS Y4, 96(BX)(R9*4)
 
 no_sums4:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out4
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3189,36 +3304,37 @@ no_sums4:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(R9*1)
-	VMOVDQU    640(AX), Y1
-	VMOVDQU    672(AX), Y2
-	VMOVDQU    704(AX), Y3
-	VMOVDQU    736(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R11), Y1, Y1
-	VADDPS     (R12), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R11), Y2, Y2
-	VADDPS     32(R12), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R11), Y3, Y3
-	VADDPS     64(R12), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R11), Y4, Y4
-	VADDPS     96(R12), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual5
-	VADDPS     (BX)(R10*4), Y1, Y1
-	VADDPS     32(BX)(R10*4), Y2, Y2
-	VADDPS     64(BX)(R10*4), Y3, Y3
-	VADDPS     96(BX)(R10*4), Y4, Y4
+
+no_out4:
+	VMOVDQU   640(AX), Y1
+	VMOVDQU   672(AX), Y2
+	VMOVDQU   704(AX), Y3
+	VMOVDQU   736(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R11), Y1, Y1
+	VADDPS    (R12), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R11), Y2, Y2
+	VADDPS    32(R12), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R11), Y3, Y3
+	VADDPS    64(R12), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R11), Y4, Y4
+	VADDPS    96(R12), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual5
+	VADDPS    (BX)(R10*4), Y1, Y1
+	VADDPS    32(BX)(R10*4), Y2, Y2
+	VADDPS    64(BX)(R10*4), Y3, Y3
+	VADDPS    96(BX)(R10*4), Y4, Y4
 
 no_residual5:
 	MOVQ    sums+48(FP), BX
@@ -3230,6 +3346,9 @@ no_residual5:
 	VMOVUPS Y4, 96(BX)(R10*4)
 
 no_sums5:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out5
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3238,15 +3357,16 @@ no_sums5:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(R10*1)
-	CMPQ       CX, DX
-	JB         tile
+
+no_out5:
+	CMPQ CX, DX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -3623,6 +3743,9 @@ no_residual0:
 	VMOVUPS Y4, 96(R10)(BX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), R10
+	TESTQ      R10, R10
+	JZ         no_out0
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3631,36 +3754,37 @@ no_sums0:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), R10
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (R10)(BX*1)
-	VMOVDQU    128(AX), Y1
-	VMOVDQU    160(AX), Y2
-	VMOVDQU    192(AX), Y3
-	VMOVDQU    224(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R8), Y1, Y1
-	VADDPS     (R9), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R8), Y2, Y2
-	VADDPS     32(R9), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R8), Y3, Y3
-	VADDPS     64(R9), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R8), Y4, Y4
-	VADDPS     96(R9), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual1
-	VADDPS     (BX)(SI*4), Y1, Y1
-	VADDPS     32(BX)(SI*4), Y2, Y2
-	VADDPS     64(BX)(SI*4), Y3, Y3
-	VADDPS     96(BX)(SI*4), Y4, Y4
+
+no_out0:
+	VMOVDQU   128(AX), Y1
+	VMOVDQU   160(AX), Y2
+	VMOVDQU   192(AX), Y3
+	VMOVDQU   224(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R8), Y1, Y1
+	VADDPS    (R9), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R8), Y2, Y2
+	VADDPS    32(R9), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R8), Y3, Y3
+	VADDPS    64(R9), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R8), Y4, Y4
+	VADDPS    96(R9), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual1
+	VADDPS    (BX)(SI*4), Y1, Y1
+	VADDPS    32(BX)(SI*4), Y2, Y2
+	VADDPS    64(BX)(SI*4), Y3, Y3
+	VADDPS    96(BX)(SI*4), Y4, Y4
 
 no_residual1:
 	MOVQ    sums+48(FP), BX
@@ -3672,6 +3796,9 @@ no_residual1:
 	VMOVUPS Y4, 96(BX)(SI*4)
 
 no_sums1:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out1
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3680,36 +3807,37 @@ no_sums1:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(SI*1)
-	VMOVDQU    256(AX), Y1
-	VMOVDQU    288(AX), Y2
-	VMOVDQU    320(AX), Y3
-	VMOVDQU    352(AX), Y4
-	VCVTDQ2PS  Y1, Y1
-	VMULPS     (R8), Y1, Y1
-	VADDPS     (R9), Y1, Y1
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     32(R8), Y2, Y2
-	VADDPS     32(R9), Y2, Y2
-	VCVTDQ2PS  Y3, Y3
-	VMULPS     64(R8), Y3, Y3
-	VADDPS     64(R9), Y3, Y3
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     96(R8), Y4, Y4
-	VADDPS     96(R9), Y4, Y4
-	MOVQ       residual+40(FP), BX
-	TESTQ      BX, BX
-	JZ         no_residual2
-	VADDPS     (BX)(DI*4), Y1, Y1
-	VADDPS     32(BX)(DI*4), Y2, Y2
-	VADDPS     64(BX)(DI*4), Y3, Y3
-	VADDPS     96(BX)(DI*4), Y4, Y4
+
+no_out1:
+	VMOVDQU   256(AX), Y1
+	VMOVDQU   288(AX), Y2
+	VMOVDQU   320(AX), Y3
+	VMOVDQU   352(AX), Y4
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (R8), Y1, Y1
+	VADDPS    (R9), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(R8), Y2, Y2
+	VADDPS    32(R9), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(R8), Y3, Y3
+	VADDPS    64(R9), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(R8), Y4, Y4
+	VADDPS    96(R9), Y4, Y4
+	MOVQ      residual+40(FP), BX
+	TESTQ     BX, BX
+	JZ        no_residual2
+	VADDPS    (BX)(DI*4), Y1, Y1
+	VADDPS    32(BX)(DI*4), Y2, Y2
+	VADDPS    64(BX)(DI*4), Y3, Y3
+	VADDPS    96(BX)(DI*4), Y4, Y4
 
 no_residual2:
 	MOVQ    sums+48(FP), BX
@@ -3721,6 +3849,9 @@ no_residual2:
 	VMOVUPS Y4, 96(BX)(DI*4)
 
 no_sums2:
+	MOVQ       out+8(FP), BX
+	TESTQ      BX, BX
+	JZ         no_out2
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3729,15 +3860,16 @@ no_sums2:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), BX
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (BX)(DI*1)
-	CMPQ       CX, DX
-	JB         tile
+
+no_out2:
+	CMPQ CX, DX
+	JB   tile
 	VZEROUPPER
 	RET
 
@@ -3928,6 +4060,9 @@ no_residual0:
 	VMOVUPS Y4, 96(SI)(BX*4)
 
 no_sums0:
+	MOVQ       out+8(FP), SI
+	TESTQ      SI, SI
+	JZ         no_out0
 	VMINPS     Y0, Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VMINPS     Y0, Y2, Y2
@@ -3936,15 +4071,16 @@ no_sums0:
 	VCVTTPS2DQ Y3, Y3
 	VMINPS     Y0, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
-	MOVQ       out+8(FP), SI
 	VPACKSSDW  Y2, Y1, Y1
 	VPACKSSDW  Y4, Y3, Y3
 	VPACKUSWB  Y3, Y1, Y1
 	VMOVDQU    packOrder<>+0(SB), Y2
 	VPERMD     Y1, Y2, Y1
 	VMOVDQU    Y1, (SI)(BX*1)
-	CMPQ       CX, DX
-	JB         tile
+
+no_out0:
+	CMPQ CX, DX
+	JB   tile
 	VZEROUPPER
 	RET
 

@@ -396,6 +396,7 @@ store:
 	VST1.P [V20.B16, V21.B16, V22.B16, V23.B16], 64(R11)
 
 narrow:
+	CBZ R1, done
 	ADD R1, R12, R11
 	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
 	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
@@ -450,6 +451,8 @@ narrow:
 	WORD $0x6f0f0610 // ushr v16.16b, v16.16b, #1
 	WORD $0x6f0f0631 // ushr v17.16b, v17.16b, #1
 	VST1.P [V16.B16, V17.B16], 32(R11)
+
+done:
 	CMP R8, R7
 	BLO tile
 	RET
@@ -618,6 +621,7 @@ store:
 	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
 
 narrow:
+	CBZ R1, done
 	ADD R1, R12, R11
 	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
 	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
@@ -636,6 +640,8 @@ narrow:
 	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
 	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
+
+done:
 	CMP R8, R7
 	BLO tile
 	RET
@@ -1186,6 +1192,7 @@ store:
 	VST1.P [V12.B16, V13.B16, V14.B16, V15.B16], 64(R11)
 
 narrow:
+	CBZ R1, done
 	ADD R1, R12, R11
 	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
 	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
@@ -1222,6 +1229,8 @@ narrow:
 	WORD $0x6f0f0508 // ushr v8.16b, v8.16b, #1
 	WORD $0x6f0f0529 // ushr v9.16b, v9.16b, #1
 	VST1.P [V8.B16, V9.B16], 32(R11)
+
+done:
 	CMP R8, R7
 	BLO tile
 	RET
@@ -1524,6 +1533,7 @@ store:
 	VST1.P [V4.B16, V5.B16, V6.B16, V7.B16], 64(R11)
 
 narrow:
+	CBZ R1, done
 	ADD R1, R12, R11
 	WORD $0x6f27fc00 // fcvtzu v0.4s, v0.4s, #25
 	WORD $0x6f27fc21 // fcvtzu v1.4s, v1.4s, #25
@@ -1542,6 +1552,8 @@ narrow:
 	WORD $0x6f0f0400 // ushr v0.16b, v0.16b, #1
 	WORD $0x6f0f0421 // ushr v1.16b, v1.16b, #1
 	VST1.P [V0.B16, V1.B16], 32(R11)
+
+done:
 	CMP R8, R7
 	BLO tile
 	RET

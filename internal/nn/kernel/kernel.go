@@ -76,7 +76,7 @@ type Convolution struct {
 	Plan        *Plan
 	In, Out     []uint8
 	Scale, Bias *[Chunk]float32
-	// Residual and Sums are laid out like Out. They may be the same, and either may be nil.
+	// Residual and Sums are laid out like Out. They may be the same, and any of the three may be nil.
 	Residual, Sums []float32
 }
 

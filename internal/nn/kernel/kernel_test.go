@@ -180,7 +180,9 @@ func naiveConvolution(c *Convolution, weights []int8, points []int32, around [6]
 			if c.Sums != nil {
 				c.Sums[at] = sum
 			}
-			c.Out[at] = uint8(min(max(math.Floor(float64(sum)), 0), Full))
+			if c.Out != nil {
+				c.Out[at] = uint8(min(max(math.Floor(float64(sum)), 0), Full))
+			}
 		}
 	}
 }
@@ -208,6 +210,9 @@ func TestConvolutionsAgree(t *testing.T) {
 		c.Plan = NewPlan(points, around, channels, inputs)
 		buffers := [][]float32{nil, floats(size, 100), floats(size, 100)}
 		c.Residual, c.Sums = buffers[random.IntN(2)], buffers[random.IntN(3)]
+		if c.Sums != nil && random.IntN(3) == 0 {
+			c.Out = nil
+		}
 		weights := randomOf(Chunk*reach*inputs, func() int8 { return int8(random.IntN(2*limit) - limit) })
 		if k == naive {
 			naiveConvolution(c, weights, points, around, channels, inputs)
@@ -222,9 +227,9 @@ func TestFoldAndUnfoldAgree(t *testing.T) {
 	agree(t, func(k *Kernel, random *rand.Rand) []any {
 		const side = 5
 		channels, width := 2*Chunk*(1+random.IntN(2)), []float32{200, 1e12}[random.IntN(2)]
-		f := NewFolding([]int32{6, 7, 8, 11, 12, 16, 17, 18}[random.IntN(8):], aroundIn(side), channels)
+		stretches, size := Folded([]int32{6, 7, 8, 11, 12, 16, 17, 18}[random.IntN(8):], aroundIn(side), channels)
 		in := randomOf(side*side*channels, func() uint8 { return uint8(min(max(random.IntN(300)-100, 0), Full)) })
-		folded := make([]uint8, f.Size)
+		f, folded := stretches[0], make([]uint8, size)
 		k.Fold(folded, in, f.Folds)
 		k.Unfold(in, randomOf(len(in), func() float32 { return (random.Float32() - 0.5) * width }), channels/2, f.Plan.Cells())
 		return []any{folded, in}

@@ -28,7 +28,7 @@ func filterWasm(weights []int8) Filter {
 		widen(&widened[0], &c.In[0], length(c.In))
 		for i, tiles := range c.Plan.tiles([]int{2, 1}) {
 			if len(tiles) > 0 {
-				[...]convolveFunc{convolve2, convolve1}[i](&widened[0], &c.Out[0], &packed[0], &packed[half], c.Scale, c.Bias,
+				[...]convolveFunc{convolve2, convolve1}[i](&widened[0], unsafe.SliceData(c.Out), &packed[0], &packed[half], c.Scale, c.Bias,
 					unsafe.SliceData(c.Residual), unsafe.SliceData(c.Sums), &tiles[0], length(tiles))
 			}
 		}

@@ -21,7 +21,7 @@ func (v convolver) filter(weights []int8) Filter {
 	return func(c *Convolution) {
 		for i, tiles := range c.Plan.tiles(v.sizes) {
 			if len(tiles) > 0 {
-				v.functions[i](&c.In[0], &c.Out[0], &packed[0], &c.Scale[0], &c.Bias[0],
+				v.functions[i](&c.In[0], unsafe.SliceData(c.Out), &packed[0], &c.Scale[0], &c.Bias[0],
 					unsafe.SliceData(c.Residual), unsafe.SliceData(c.Sums), tiles)
 			}
 		}

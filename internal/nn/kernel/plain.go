@@ -55,7 +55,9 @@ func convolveGo(c *Convolution, weights []triples) {
 			if c.Sums != nil {
 				c.Sums[int(cell)+o] = sum
 			}
-			c.Out[int(cell)+o] = activation(sum)
+			if c.Out != nil {
+				c.Out[int(cell)+o] = activation(sum)
+			}
 		}
 	}
 }

@@ -5,19 +5,25 @@ import "slices"
 // Middle is what Fold adds to a difference, to keep it within 0..Full.
 const Middle = (Full + 1) / 2
 
+// stretchCells is few enough that their folded inputs stay in the nearest cache, beside a layer's weights.
+const stretchCells = 4 * mostCellsInTile
+
+// Stretch is some of a board's cells, for which a layer is run at once.
+//
 // Folding lets a layer of twin channels be two convolutions of half its width. One
 // reads the mean of each input and its twin at the opposite tap, and the other half their difference.
-type Folding struct {
-	// Folds are for Fold, which needs Size bytes to write to.
+type Stretch struct {
+	// First is the offset in the outputs from which Plan counts.
+	First int
+	// Folds are for Fold. Plan then reads the means from what that wrote, or the differences a chunk further on.
 	Folds []int32
-	Size  int
-	// Plan reads the means from what Fold wrote, or the differences a chunk further on.
-	Plan *Plan
+	Plan  *Plan
 }
 
-// NewFolding takes what NewPlan does, with the points in order. The second half of the channels
-// are the twins of the first. Point 0 must hold zeros, and stands in for all that are not cells.
-func NewFolding(points []int32, around [reach - 1]int32, channels int) *Folding {
+// Folded takes what NewPlan does, with the points in order, and also returns how many bytes Fold
+// writes to. The second half of the channels are the twins of the first. Point 0 must hold
+// zeros, and stands in for all that are not cells.
+func Folded(points []int32, around [reach - 1]int32, channels int) (stretches []Stretch, size int) {
 	width := int32(channels)
 	offset := func(point int32) int32 {
 		if _, isCell := slices.BinarySearch(points, point); !isCell {
@@ -25,24 +31,27 @@ func NewFolding(points []int32, around [reach - 1]int32, channels int) *Folding 
 		}
 		return point * width
 	}
-	perTap := (slices.Max(points) + 1) * width
-	f := &Folding{Size: reach * int(perTap), Plan: &Plan{}}
-	for tap := range int32(reach) {
-		for c := int32(0); c < width/2; c += Chunk {
-			f.Plan.taps = append(f.Plan.taps, tap*perTap+2*c)
-		}
-	}
-	for _, point := range points {
-		f.Plan.cells, f.Plan.onBoard = append(f.Plan.cells, point*width), append(f.Plan.onBoard, 1<<reach-1)
-		to := f.Plan.taps
-		for _, step := range append([]int32{0}, around[:]...) {
+	for some := range slices.Chunk(points, stretchCells) {
+		perTap := (slices.Max(some) - some[0] + 1) * width
+		s := Stretch{First: int(some[0] * width), Plan: &Plan{}}
+		for tap := range int32(reach) {
 			for c := int32(0); c < width/2; c += Chunk {
-				f.Folds = append(f.Folds, offset(point+step)+c, offset(point-step)+width/2+c, point*width+to[0])
-				to = to[1:]
+				s.Plan.taps = append(s.Plan.taps, tap*perTap+2*c)
 			}
 		}
+		for _, point := range some {
+			cell, to := (point-some[0])*width, s.Plan.taps
+			s.Plan.cells, s.Plan.onBoard = append(s.Plan.cells, cell), append(s.Plan.onBoard, 1<<reach-1)
+			for _, step := range append([]int32{0}, around[:]...) {
+				for c := int32(0); c < width/2; c += Chunk {
+					s.Folds = append(s.Folds, offset(point+step)+c, offset(point-step)+width/2+c, cell+to[0])
+					to = to[1:]
+				}
+			}
+		}
+		stretches, size = append(stretches, s), max(size, reach*int(perTap))
 	}
-	return f
+	return stretches, size
 }
 
 func foldGo(out, in []uint8, folds []int32) {

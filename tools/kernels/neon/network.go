@@ -67,10 +67,12 @@ func convolve(name string, cells vector, addTap func(inputs []pointer, weights p
 		fadd.across(chunk, totals, totals, free)
 	})
 	unlessNil(sums, "narrow", func(totals vector) { store(totals, chunk, at) })
+	emit("CBZ %v, done", out)
 	for c, offset := range offsets {
 		emit("ADD %v, %v, %v", out, offset, at)
 		storeActivations(vector(c)*chunk, at)
 	}
+	label("done")
 	emit("CMP %v, %v", end, tile)
 	emit("BLO tile")
 	emit("RET")

@@ -144,11 +144,11 @@ func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVir
 				do(total, j*bytesPerSums/c.vectors)
 			}
 		}
-		unlessNil := func(param string, do func(total reg.VecVirtual, place Mem)) {
+		unlessNil := func(param string, width uint8, do func(place Mem)) {
 			base, skip := Load(Param(param), GP64()), fmt.Sprint("no_", param, i)
 			TESTQ(base, base)
 			JZ(LabelRef(skip))
-			each(func(total reg.VecVirtual, at int) { do(total, Mem{Base: base, Index: offset, Scale: 4, Disp: at}) })
+			do(Mem{Base: base, Index: offset, Scale: width})
 			Label(skip)
 		}
 		each(func(total reg.VecVirtual, at int) {
@@ -156,13 +156,19 @@ func (c convolver) finish(offsets []reg.GPVirtual, totals func(int) []reg.VecVir
 			VMULPS(scale.Offset(at), total, total)
 			VADDPS(bias.Offset(at), total, total)
 		})
-		unlessNil("residual", func(total reg.VecVirtual, place Mem) { VADDPS(place, total, total) })
-		unlessNil("sums", func(total reg.VecVirtual, place Mem) { VMOVUPS(total, place) })
-		each(func(total reg.VecVirtual, _ int) {
-			VMINPS(full, total, total)
-			VCVTTPS2DQ(total, total)
+		unlessNil("residual", 4, func(place Mem) {
+			each(func(total reg.VecVirtual, at int) { VADDPS(place.Offset(at), total, total) })
 		})
-		c.narrow(cell, Mem{Base: Load(Param("out"), GP64()), Index: offset, Scale: 1})
+		unlessNil("sums", 4, func(place Mem) {
+			each(func(total reg.VecVirtual, at int) { VMOVUPS(total, place.Offset(at)) })
+		})
+		unlessNil("out", 1, func(place Mem) {
+			each(func(total reg.VecVirtual, _ int) {
+				VMINPS(full, total, total)
+				VCVTTPS2DQ(total, total)
+			})
+			c.narrow(cell, place)
+		})
 	}
 }
 

@@ -76,7 +76,7 @@ func convolve(cells int) *function {
 					each(func(total variable, at int) { f.set(total, fadd(total, load(at, place(residual)))) })
 				})
 				f.when(sums, func() { each(func(total variable, at int) { f.do(store(at, place(sums), total)) }) })
-				f.do(store(h*vectorBytes, add(out, cell), activations(totals[c*half:])))
+				f.when(out, func() { f.do(store(h*vectorBytes, add(out, cell), activations(totals[c*half:]))) })
 			}
 		}
 		f.set(tile, tap)
