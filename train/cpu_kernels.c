@@ -17,12 +17,6 @@
 #define STRETCH 96
 #define REACH 128
 
-#ifdef __GLIBC__
-#include <malloc.h>
-// Each step frees its activations. Taking such blocks anew from the system costs a tenth of the time.
-__attribute__((constructor)) static void keep_memory(void) { mallopt(M_ARENA_MAX, 1), mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1); }
-#endif
-
 static const operand nothing[CHANNELS];
 typedef operand room[(STRETCH + 2 * REACH) * CHANNELS];
 

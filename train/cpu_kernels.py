@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import platform
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -15,6 +16,13 @@ from torch import Tensor
 from slate import Slate
 
 _THREADS = ThreadPoolExecutor()
+
+# Each step frees its activations, and taking them anew from the system is slow. So keep one heap, which maps nothing
+# apart and never shrinks. This has to come before any thread has a heap of its own.
+if platform.libc_ver()[0] == "glibc":
+    _ARENA_MAX, _MMAP_MAX, _TRIM_THRESHOLD = -8, -4, -1
+    for _setting in (_ARENA_MAX, 1), (_MMAP_MAX, 0), (_TRIM_THRESHOLD, -1):
+        ctypes.CDLL(None).mallopt(*_setting)
 
 
 @functools.cache

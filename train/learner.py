@@ -114,10 +114,10 @@ class Learner:
     @torch.no_grad()
     def _choose(self) -> None:
         out, sequels = self.player.outputs(), self.player.positions.sequels[0]
-        cell, turns = method.draw(out)
+        cells, turns = method.draw(out, self.farm.tries)
         rest = torch.stack([*turns, sequels, method.reached(sequels, turns.before)], 1)
-        self.now.copy_(torch.cat([method.with_others(out, cell, self.farm.tries), rest], 1))
-        self.move.copy_(torch.cat([cell, rest[:, :2]], 1))
+        self.now.copy_(torch.cat([cells, rest], 1))
+        self.move.copy_(torch.cat([cells[:, :1], rest[:, :2]], 1))
 
     def _prepare(self, step: int, rate: float) -> None:
         self.teacher.fetch(REVISITS)

@@ -68,27 +68,19 @@ def policy_targets(out: Outputs, prior: Tensor) -> Tensor:
     return _masked(prior, out.legal).softmax(1)
 
 
-def _loose(logits: Tensor, legal: Tensor) -> Tensor:
-    return (logits / LOOSENESS).softmax(1).lerp(legal / legal.sum(1, keepdim=True), 0.05)
-
-
-def draw(out: Outputs) -> tuple[Tensor, Turns]:
-    """Gives a move to play in each game."""
+def draw(out: Outputs, tries: int) -> tuple[Tensor, Turns]:
+    """Gives for each game a move to play, and then looser ones to try. Where those run out, the first stands in."""
     logits = _logits(out)
     winrate, own = out.winrate.sigmoid()[:, None], (logits / SHARPNESS).softmax(1)
+    loose = (logits / LOOSENESS).softmax(1).lerp(out.legal / out.legal.sum(1, keepdim=True), 0.05)
     # The side that is ahead plays most of the looser moves, which keeps the games even for longer.
-    played = own.lerp(_loose(logits, out.legal), STRAYING * winrate)
+    played = own.lerp(loose, STRAYING * winrate)
     cell = _shuffled(played).max(1, keepdim=True).indices
     values = (out.advantages + (out.winrate - (own * out.advantages).sum(1))[:, None]).sigmoid_()
     typical = (own.gather(1, cell) / played.gather(1, cell)).clamp_max(1)
     parts = winrate, values.gather(1, cell), (own * values).sum(1, keepdim=True), typical
-    return cell, Turns(*(part[:, 0] for part in parts))
-
-
-def with_others(out: Outputs, cell: Tensor, tries: int) -> Tensor:
-    """Adds looser moves to try. Where the moves run out, the one that is played stands in."""
-    left, others = _shuffled(_loose(_logits(out), out.legal)).scatter(1, cell, 0).topk(tries - 1)
-    return torch.cat([cell, others.where(left > 0, cell)], 1)
+    left, others = _shuffled(loose).scatter(1, cell, 0).topk(tries - 1)
+    return torch.cat([cell, others.where(left > 0, cell)], 1), Turns(*(part[:, 0] for part in parts))
 
 
 def reached(sequels: Tensor, winrates: Tensor) -> Tensor:

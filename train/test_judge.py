@@ -37,8 +37,8 @@ class JudgeTest(unittest.TestCase):
                 if gap.dim() == 2:  # only differences between cells count
                     gap, other = gap[ours.legal] - gap[ours.legal].mean(), other[ours.legal]
                 self.assertLess(gap.std(), 0.3 * other.std())
-            cell, turns = method.draw(ours)
-            tried = method.with_others(ours, cell, 3)[:, 1:]
+            cells, turns = method.draw(ours, 3)
+            cell, tried = cells[:, :1], cells[:, 1:]
             for games, teacher in zip(farms, teachers, strict=True):
                 games.revisit(torch.tensor([[0, game, move] for game in range(6)]), tried)
                 games.play(0, torch.stack([cell[:, 0], turns.before, turns.after], 1))

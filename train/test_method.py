@@ -24,8 +24,8 @@ class ChooseTest(unittest.TestCase):
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)
         out = outputs([0.0, 0.0, 9.0, 0.0], [0.5, 0.0, 9.0, -0.5], winrate=2.0)
-        cell, turns = method.draw(out)
-        played, cells = cell[:, 0].bincount() / len(cell), method.with_others(out, cell, 4)
+        cells, turns = method.draw(out, 4)
+        played = cells[:, 0].bincount() / len(cells)
         self.assertTrue(played[0] > 1 / 3 > played[1] > played[3])
         self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
         self.assertTrue((turns.after[cells[:, 0] == 0] > turns.before[0]).all())
