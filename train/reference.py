@@ -29,7 +29,7 @@ def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
         found = games.positions(0)
         planes, white_to_play = found.planes[0].clone(), found.white_to_play[0].clone()
         out = fused.run(net, planes, white_to_play, slate)
-        cells, turns = method.draw(out)
+        cells, turns = method.draw(out, tries=1)
         games.play(0, torch.stack([cells[:, 0], turns.before, turns.after], 1))
     holds = slate.by_board(planes[:, :3].argmax(1))
     names = [board.split() for board, count in BOARDS.items() for _ in range(count)]
