@@ -17,10 +17,10 @@ import (
 const (
 	playoutSignature = "73091eb5"
 	// netSignature is the only one that changes with the built-in network.
-	netSignature = "fe240071"
+	netSignature = "1e3cbd4c"
 	// defaultSearchSignature adds Hex knowledge and the solver, which the other two
 	// leave out, and has a network that never changes.
-	defaultSearchSignature = "54dceb31"
+	defaultSearchSignature = "46759ab4"
 )
 
 func TestTheDefaultSearchKeepsItsSignature(t *testing.T) {

@@ -33,15 +33,24 @@ func asBlack(p board.Point, c board.Colour) board.Point {
 // of a square board to the other.
 func onShortDiagonal(p board.Point, side int) bool { return p.X+p.Y == side-1 }
 
+// knownOpenings returns the book's win rates, with the short diagonal as won. On a
+// large board the book can put an obtuse corner near even, though it is strong.
+func knownOpenings(shape *board.Shape) book.Openings {
+	openings := book.For(shape)
+	for cell := range openings {
+		if onShortDiagonal(shape.Point(board.Move(cell)), squareHex(shape)) {
+			openings[cell] = 1
+		}
+	}
+	return openings
+}
+
 // evenOpenings returns first moves known to be near even, or nil.
 func evenOpenings(pos board.Position) []board.Move {
 	n := squareHex(pos.Shape())
 	var moves []board.Move
-	for _, cell := range book.For(pos.Shape()).Even() {
-		// On a large board the book can put an obtuse corner near even, though it is strong.
-		if p := pos.Shape().Point(cell); !onShortDiagonal(p, n) {
-			moves = append(moves, pos.Shape().Cell(asBlack(p, pos.ToPlay())))
-		}
+	for _, cell := range knownOpenings(pos.Shape()).Even() {
+		moves = append(moves, pos.Shape().Cell(asBlack(pos.Shape().Point(cell), pos.ToPlay())))
 	}
 	if n < leastSideByPlace {
 		return moves

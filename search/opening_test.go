@@ -84,10 +84,8 @@ func TestSwapsByTheBookAndOnTheWholeShortDiagonal(t *testing.T) {
 	for n := 8; n <= 19; n++ {
 		empty := treetest.Position(t, fmt.Sprint("hex ", n))
 		for cell, winrate := range book.For(empty.Shape()) {
-			want, p := winrate > 0.5, empty.Shape().Point(board.Move(cell))
-			if p.X+p.Y == n-1 && !want {
-				t.Errorf("%dx%d: the book gives %v, on the short diagonal, only %.3f", n, n, p, winrate)
-			}
+			p := empty.Shape().Point(board.Move(cell))
+			want := winrate > 0.5 || p.X+p.Y == n-1
 			if got := adviceOn(empty.After(board.Move(cell))); got == noAdvice || want != (got == doSwap) {
 				t.Errorf("%dx%d, %v at %.3f: advice %d", n, n, p, winrate, got)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hexane/board"
-	"hexane/internal/book"
 )
 
 const (
@@ -98,7 +97,7 @@ func adviceOn(pos board.Position) advice {
 	shape := pos.Shape()
 	owner, stone := pos.Last()
 	p := asBlack(shape.Point(stone), owner)
-	switch openings, side := book.For(shape), squareHex(shape); {
+	switch openings, side := knownOpenings(shape), squareHex(shape); {
 	case openings != nil && openings[shape.Cell(p)] > 0.5:
 		return doSwap
 	case openings != nil:

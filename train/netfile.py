@@ -22,7 +22,7 @@ INPUTS_VERSION = 1
 HEADS = {"policy": slice(0, 1), "moves": slice(1, MAPS), "value": slice(MAPS, None)}
 # A search averages many win rates, which draws them towards a half, and it plays better than the games that they were
 # learnt from. So a file for the engine has the win rate's logit, and the advantages, this many times as large.
-BOLDNESS = 1.47
+BOLDNESS = 2.2
 # What the engine adds, on average, to a folded layer's even and odd inputs. It rounds the one up and the other down,
 # and keeps differences positive.
 _OFFSETS = torch.tensor([[1 / 6], [64 - 1 / 6]])

@@ -54,7 +54,7 @@ def main() -> None:
         fresh.value.weight.normal_(std=0.7)
         fresh.biases.normal_(std=0.2)
         fresh.biases[-1, :2] = 0
-    data, stem = netfile.dumps(fresh), Path(sys.argv[1])
+    data, stem = netfile.dumps(fresh, for_search=False), Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
         games = farm.Farm(farm.build(Path(scratch)), BOARDS, tries=1, remembered=1, seed=1, threads=1)
         with contextlib.closing(games):

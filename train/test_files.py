@@ -49,7 +49,7 @@ class FilesTest(unittest.TestCase):
     def test_a_checkpoint_of_version_2_opens(self):
         net, positions = checkpoint.load(PROJECT / "train/testdata/v2.pt")
         self.assertEqual(positions, 1234)
-        self.assert_alike(net, self.net)
+        self.assert_alike(netfile.loads(netfile.dumps(net, for_search=False)), self.net)
 
     def test_damaged_files_are_refused(self):
         good, saved = (SAMPLES / "v3.net").read_bytes(), checkpoint.dumps(self.net, 1)

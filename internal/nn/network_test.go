@@ -68,11 +68,10 @@ func checkAgainstReference(t *testing.T, version string) {
 			i := slices.Index(cells, choice.Move)
 			logit := c.Logits[i] + step/2
 			advantage := float64(choice.Logit) * 350 * float64(len(cells)-len(got.Choices)+5) / float64(len(cells)*len(cells))
-			tolerance := 0.02
-			if c.Advantages != nil { // a file scales these up, and their rounding errors with them
-				advantage, tolerance = c.Advantages[i]+step/2, 0.03
+			if c.Advantages != nil {
+				advantage = c.Advantages[i] + step/2
 			}
-			if math.Abs(float64(choice.Logit)-logit) > 0.1 || math.Abs(float64(choice.Advantage)-advantage) > tolerance {
+			if math.Abs(float64(choice.Logit)-logit) > 0.1 || math.Abs(float64(choice.Advantage)-advantage) > 0.02 {
 				t.Errorf("%s %s: got %v, want %v and %v", shape, shape.Name(choice.Move), choice, logit, advantage)
 			}
 		}

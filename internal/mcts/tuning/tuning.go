@@ -55,7 +55,7 @@ func Constants() []Constant {
 			func(v *Values) *float64 { return &v.NetExplore }},
 		{"net-caution", 0.12, 0, 1, "how far below its parent an untried move is taken to be",
 			func(v *Values) *float64 { return &v.NetCaution }},
-		{"net-softness", 1.2, 0.25, 10, "temperature of the network's priors; higher is flatter",
+		{"net-softness", 1.4, 0.25, 10, "temperature of the network's priors; higher is flatter",
 			func(v *Values) *float64 { return &v.NetSoftness }},
 		{"net-study-visits", 24, 1, 1e6, "visits before a node of the network's tree gets knowledge and all its moves",
 			func(v *Values) *float64 { return &v.NetStudyVisits }},
