@@ -7,9 +7,6 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
-	"hexane/internal/mcts"
-	"hexane/internal/mcts/puct"
-	"hexane/internal/mcts/tuning"
 	"hexane/internal/nn"
 )
 
@@ -19,10 +16,6 @@ const (
 	sureWinrate    = 0.97
 	sureTurns      = 4
 	playedOutShare = 0.25
-	// The target is built on the prior. Flattening that a little stops the
-	// policy from growing ever surer of moves that the values do not tell apart.
-	softness   = 1.15
-	treeMemory = 8 << 20
 )
 
 // player plays a job's games on one shape, one at a time.
@@ -30,10 +23,8 @@ type player struct {
 	job       *Job
 	shape     *board.Shape
 	earlier   []Game // the job's, on this shape
-	tree      *puct.Tree
+	searcher  *Searcher
 	evaluator nn.Evaluator
-	analyser  *knowledge.Analyser
-	moves     []mcts.Candidate
 	stones    []board.Colour
 
 	// The game under way.
@@ -43,12 +34,9 @@ type player struct {
 }
 
 func newPlayer(job *Job, shape *board.Shape) *player {
-	values := tuning.Defaults()
-	values.NetSoftness = softness
 	p := &player{
 		job: job, shape: shape,
-		tree:      puct.New(job.Backend, mcts.Config{Workers: 1, Memory: treeMemory, Tuning: values}),
-		evaluator: job.Backend.Evaluator(shape), analyser: knowledge.New(shape),
+		searcher: NewSearcher(job.Backend, shape, job.Playouts), evaluator: job.Backend.Evaluator(shape),
 	}
 	for _, game := range job.Earlier {
 		if game.Shape == shape {
@@ -62,7 +50,7 @@ func newPlayer(job *Job, shape *board.Shape) *player {
 func (p *player) play(ctx context.Context, number int) (Game, error) {
 	p.random = rand.New(rand.NewPCG(p.job.Seed, uint64(number)))
 	p.game, p.pos = Game{Number: number, Shape: p.shape}, board.New(p.shape)
-	p.tree.Forget()
+	p.searcher.tree.Forget()
 	if err := p.open(); err != nil {
 		return p.game, err
 	}
@@ -109,17 +97,7 @@ func (p *player) choose() (Turn, board.Colour) {
 	if p.random.Float64() >= p.chanceOfSearch(e) {
 		return Turn{Move: p.draw(e.Choices, playNoise), Winrate: Fraction(float64(e.Winrate))}, board.None
 	}
-	moves := p.pos.Legal()
-	// Knowledge costs as much as several simulations, and says little about an even opening.
-	if lopsided := math.Abs(float64(e.Winrate)-0.5) > 0.25; lopsided || 4*len(p.game.Turns) > len(p.stones) {
-		known := p.analyser.Analyse(p.stones, p.pos.ToPlay(), knowledge.Quick)
-		if known.Winner != board.None {
-			return Turn{}, known.Winner
-		}
-		moves = known.Moves
-	}
-	p.tree.SetRoot(mcts.Root{Position: p.pos, Moves: moves})
-	return p.think(), board.None
+	return p.searcher.Search(p.pos, float64(e.Winrate), p.random)
 }
 
 // chanceOfSearch favours open games on a crowded board. There one slip decides
@@ -139,11 +117,9 @@ func (p *player) chanceOfSearch(e nn.Evaluation) float64 {
 func (p *player) draw(choices []nn.Choice, temperature float64) board.Move {
 	best, bestScore := choices[0].Move, math.Inf(-1)
 	for _, choice := range choices {
-		if score := float64(choice.Logit) + temperature*p.gumbel(); score > bestScore {
+		if score := float64(choice.Logit) + temperature*gumbel(p.random); score > bestScore {
 			best, bestScore = choice.Move, score
 		}
 	}
 	return best
 }
-
-func (p *player) gumbel() float64 { return -math.Log(p.random.ExpFloat64()) }
