@@ -34,11 +34,24 @@ class Positions(NamedTuple):
     """All but the maps go by try, and then by row or by game. Only a farm that judges gives win rates."""
 
     planes: Tensor
-    # The built-in network's in a revisit, and otherwise empty unless the farm judges.
+    # In a revisit, the built-in network's logits and the searched policy, which is 0 without a search.
+    # Otherwise empty unless the farm judges.
     maps: Tensor
     white_to_play: Tensor
     sequels: Tensor
     winrates: Tensor
+
+
+class Settings(NamedTuple):
+    """The program's flags, which its help explains."""
+
+    tries: int
+    remembered: int
+    seed: int = 1
+    threads: int = 1
+    judges: bool = False
+    searched: float = 0
+    playouts: int = 0
 
 
 def build(folder: Path) -> Path:
@@ -47,13 +60,9 @@ def build(folder: Path) -> Path:
 
 
 class Farm:
-    def __init__(
-        self, program: Path, boards: Mapping[str, int], tries: int, remembered: int, seed: int, threads: int
-    ) -> None:
-        """So many of each game's latest positions are remembered, and can be revisited."""
+    def __init__(self, program: Path, boards: Mapping[str, int], settings: Settings) -> None:
         with tempfile.NamedTemporaryFile() as shared:
-            settings = dict(shared=shared.name, tries=tries, remembered=remembered, seed=seed, threads=threads)
-            flags = [f"--{name}={value}" for name, value in settings.items()]
+            flags = [f"--{name}={value}" for name, value in dict(settings._asdict(), shared=shared.name).items()]
             command = [str(program.resolve()), *flags, *(f"{board} {count}" for board, count in boards.items())]
             # In a session of its own, so that Ctrl-C stops only the trainer, which then saves.
             self._process = subprocess.Popen(
@@ -68,16 +77,16 @@ class Farm:
         views = [[[(p["X"], p["Y"]) for p in view] for view in kind] for kind in json.loads(line)]
         self.slate = Slate(list(zip(views, boards.values(), strict=True)))
         maps, by_try = memory.tensor_split([self.slate.rows * 4 * MAPS], 1)
-        planes, notes = by_try.unflatten(1, (tries, -1)).tensor_split([self.slate.rows * PLANES], 2)
+        planes, notes = by_try.unflatten(1, (settings.tries, -1)).tensor_split([self.slate.rows * PLANES], 2)
         self._planes = planes.unflatten(2, (-1, PLANES))
         self._maps = maps.view(torch.float32).unflatten(1, (-1, MAPS))
         self._notes = notes.view(torch.float32).unflatten(2, (self.slate.boards, -1))
-        self.tries, self.judges, self._remembered = tries, False, remembered
+        self.tries, self.judges, self._remembered = settings.tries, settings.judges, settings.remembered
         self._network, self._awaited = b"", set[int]()
 
     def use(self, network: bytes) -> None:
-        """Has all later positions judged by this network file. The first call must come before start."""
-        self._network, self.judges = network, True
+        """Has later positions judged and searched by this network file. The first call must come before start."""
+        self._network = network
 
     def start(self) -> None:
         for group in range(GROUPS):
@@ -98,8 +107,12 @@ class Farm:
         self._notes[group, 0, :, _MOVE] = moves
         self._send(group)
 
-    def revisit(self, places: Tensor, cells: Tensor) -> None:
-        """Takes for each board the group and game of one like it, which of its positions from 0, and cells to try."""
+    def revisit(self, places: Tensor, winrates: Tensor, cells: Tensor) -> None:
+        """Takes for each board a place, the win rate there, and cells to try.
+
+        A place is the group and game of a board like it, and which of that game's positions, from 0.
+        """
+        self._notes[REVISITS, 0, :, _MOVE.start + 1] = winrates
         self._notes[REVISITS, 0, :, _PLACE] = torch.cat([places[:, :2], places[:, 2:] % self._remembered], 1)
         self._notes[REVISITS, 1:, :, _MOVE.start] = cells.mT
         self._send(REVISITS)

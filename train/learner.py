@@ -20,6 +20,8 @@ from slate import DEVICE, ON_GPU
 
 # Steps that the running mean of the weights covers. It plays the games, and is the network that is kept.
 MEAN_SPAN = 400
+# A GPU's rounds are short beside the rounding of the weights, so a farm that only searches keeps them for this many.
+SEARCHER_ROUNDS = 8
 LOGGED = [*method.LOSS_WEIGHTS, "entropy"]
 
 
@@ -101,9 +103,7 @@ class Learner:
         return figures
 
     def _update_farm(self) -> None:
-        """On a CPU the engine's kernels are much the faster."""
-        if not ON_GPU:
-            self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances(), for_search=False))
+        self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances(), for_search=False))
 
     def _play(self, group: int, course: Tensor) -> None:
         self.player.fetch(group)
@@ -132,11 +132,11 @@ class Learner:
         out = fused.run(self.net, found.planes[0], found.white_to_play[0], self.slate)
         with torch.no_grad():
             worths = torch.cat([lesson.worth[None], method.reached(found.sequels[1:], self.teacher.after_tries())]).mT
-            policy = method.policy_targets(out, self.slate.by_board(found.maps[:, 0]))
+            policy = method.policy_targets(out, *self.slate.by_board(found.maps).unbind(2))
         losses = method.losses(out, policy, lesson.winrate, lesson.cells, worths, lesson.weight)
         self.optimiser.step((losses * self.loss_weights).sum())
         with torch.no_grad():
-            self.sums += torch.cat([losses, torch.special.entr(policy).sum(1).mean(0, keepdim=True)])
+            self.sums += torch.cat([losses, method.entropy(out).mean(0, keepdim=True)])
             for mean, now in zip(self.mean.parameters(), self.net.parameters(), strict=True):
                 mean.lerp_(now, 1 / MEAN_SPAN)
 
@@ -148,7 +148,8 @@ class Learner:
         targets = method.winrate_targets(turns, worths, goes_on)
         if not self.sums.isfinite().all() or not turns.before.isfinite().all():
             raise FloatingPointError("the network has diverged")
-        self._update_farm()
+        if self.farm.judges or self.rounds % SEARCHER_ROUNDS == 1:
+            self._update_farm()
         self._plan(targets, targets - turns.before, method.shares(turns, goes_on), worths)
         figures = dict(zip(LOGGED, self.sums / self.steps, strict=True)) | {
             "winrate_error": (targets - turns.before).square().nanmean().sqrt(),
@@ -169,5 +170,6 @@ class Learner:
         cells = self.course[move, group, game, : self.farm.tries].long()
         self.lessons = Lessons(targets.take(picks), weights, worths.take(picks), cells)
         places = torch.stack([group, game, move + self.rounds * moves], 2)
-        self.revisits = list(zip(places.cpu(), cells[..., 1:].cpu(), strict=True))
+        winrates = self.course[move, group, game, self.farm.tries]
+        self.revisits = list(zip(places.cpu(), winrates.cpu(), cells[..., 1:].cpu(), strict=True))
         self.farm.revisit(*self.revisits[0])

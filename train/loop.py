@@ -108,7 +108,9 @@ def main() -> None:
         threads = (os.cpu_count() or 1) - 1
     with tempfile.TemporaryDirectory() as scratch:
         program, two_rounds = args.farm or farm.build(Path(scratch)), 2 * plan.moves + 1
-        games = farm.Farm(program, boards, plan.tries, remembered=two_rounds, seed=positions, threads=threads)
+        # On a CPU the engine's kernels judge much the faster.
+        settings = farm.Settings(plan.tries, two_rounds, positions, threads, not ON_GPU, plan.searched, plan.playouts)
+        games = farm.Farm(program, boards, settings)
         with contextlib.closing(games):
             train(args, Learner(net, games, plan.moves, plan.stride), positions, deadline)
 

@@ -1,7 +1,7 @@
-"""What the network plays, and what it learns from that. There is no search.
+"""What the network plays, and what it learns from that. The games use no search.
 
 This is KLENT (Ota and others, arXiv 2602.10894), with moves valued in log odds, so that a side that is far ahead or
-behind still has a reason to play well. Its play is held to the built-in network's policy, not to its own last one.
+behind still has a reason to play well. The policy learns from short searches, and not from the play.
 """
 
 from typing import NamedTuple
@@ -25,6 +25,8 @@ SHARPNESS, LOOSENESS = 0.3, 1.75
 STRAYING = 0.15
 # A search meets many more poor moves than a game does, so the position after one counts this many times.
 STRAYED_SHARE = 4
+# What the built-in network's policy counts for in every position, where a search counts for 1.
+BUILT_IN_WEIGHT = 0.27
 LOSS_WEIGHTS = {"policy": 0.4, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
@@ -60,12 +62,17 @@ def _shuffled(chances: Tensor) -> Tensor:
     return chances / -torch.rand_like(chances).clamp_min_(1e-20).log_()
 
 
-def policy_targets(out: Outputs, prior: Tensor) -> Tensor:
-    """The built-in network's policy, with none of the advantages.
+def policy_targets(out: Outputs, built_in: Tensor, searched: Tensor) -> Tensor:
+    """Takes the built-in network's logits, and the searched policy or 0. The advantages have no part.
 
-    A search finds those for itself, and needs the moves whose worth the win rate does not see at once.
+    Short searches alone would lead the policy away from moves whose worth the win rate does not see at once.
     """
-    return _masked(prior, out.legal).softmax(1)
+    return searched + BUILT_IN_WEIGHT * _masked(built_in, out.legal).softmax(1)
+
+
+def entropy(out: Outputs) -> Tensor:
+    by_cell: Tensor = torch.special.entr(_masked(out.policy, out.legal).softmax(1))
+    return by_cell.sum(1)
 
 
 def draw(out: Outputs, tries: int) -> tuple[Tensor, Turns]:
@@ -111,7 +118,7 @@ def _log_loss(logit: Tensor, target: Tensor) -> Tensor:
 
 
 def losses(out: Outputs, policy: Tensor, winrate: Tensor, cells: Tensor, worths: Tensor, weights: Tensor) -> Tensor:
-    """In the order of LOSS_WEIGHTS. The moves tried and their worths go by game and try.
+    """In the order of LOSS_WEIGHTS. The moves tried and their worths go by game and try. A policy's sum is its weight.
 
     The weights undo the picking of positions by what came after them, on which the policy's target does not depend.
     """

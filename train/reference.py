@@ -56,7 +56,7 @@ def main() -> None:
         fresh.biases[-1, :2] = 0
     data, stem = netfile.dumps(fresh, for_search=False), Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
-        games = farm.Farm(farm.build(Path(scratch)), BOARDS, tries=1, remembered=1, seed=1, threads=1)
+        games = farm.Farm(farm.build(Path(scratch)), BOARDS, farm.Settings(tries=1, remembered=1))
         with contextlib.closing(games):
             found = list(cases(netfile.loads(data), games))
     stem.with_suffix(".net").write_bytes(data)

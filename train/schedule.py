@@ -17,6 +17,8 @@ class Schedule:
     moves: int
     stride: int
     tries: int
+    searched: float
+    playouts: int
     rates: list[tuple[float, float]]
     boards: dict[str, int]
 
@@ -38,6 +40,8 @@ def load(path: Path) -> Schedule:
         raise ValueError(f"{path}: channels must be 64, 128 or 256")
     if min(schedule.tries, schedule.stride, schedule.moves) < 2 or schedule.moves % schedule.stride:
         raise ValueError(f"{path}: tries and stride must be at least 2, and moves a multiple of stride")
+    if not 0 < schedule.searched <= 1 or schedule.playouts < 2:
+        raise ValueError(f"{path}: searched must be above 0 and at most 1, and playouts at least 2")
     if "pooled" not in schedule.blocks or not set(schedule.blocks) <= KINDS.keys():
         raise ValueError(f"{path}: each block must be one of {', '.join(KINDS)}, and at least one pooled")
     if not schedule.rates or schedule.rates != sorted(schedule.rates):

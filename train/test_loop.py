@@ -19,6 +19,8 @@ hidden = 8
 moves = 16
 stride = 2
 tries = 2
+searched = 0.5
+playouts = 8
 rates = [[0, 0.01], [0.16, 0.002]]
 boards = {"hex 4" = 64}
 """

@@ -15,11 +15,11 @@ def outputs(policy, advantages, winrate=0.0):
 
 
 class ChooseTest(unittest.TestCase):
-    def test_the_advantages_stay_out_of_the_policy(self):
-        targets = method.policy_targets(
-            outputs([0.0] * 4, [0.5, -0.5, 0.0, 0.2]), torch.tensor([[1.0, 0.0, 9.0, -1.0]])
-        )
-        torch.testing.assert_close(targets[0], torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0))
+    def test_the_policy_learns_the_built_in_one_and_any_search_but_not_the_advantages(self):
+        out, built_in = outputs([0.0] * 4, [0.5, -0.5, 0.0, 0.2]), torch.tensor([[1.0, 0.0, 9.0, -1.0]])
+        kept = method.BUILT_IN_WEIGHT * torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0)
+        for searched in torch.tensor([[0.0, 0, 0, 0], [0.25, 0, 0, 0.75]]):
+            torch.testing.assert_close(method.policy_targets(out, built_in, searched)[0], kept + searched)
 
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)

@@ -1,8 +1,8 @@
 //go:build unix
 
 // Command farm keeps the trainer's games: it plays the moves that the trainer
-// chooses, starts new games, goes back to positions that are to be learnt, makes the network's
-// inputs and, given a network, runs it. train/farm.py is the other side, and describes how the two talk.
+// chooses, starts new games, goes back to positions that are to be learnt, searches some of those,
+// makes the network's inputs and, if asked, runs it. train/farm.py is the other side, and describes how the two talk.
 package main
 
 import (
@@ -26,9 +26,11 @@ import (
 type order struct{ Group, NetworkBytes uint32 }
 
 type options struct {
-	shared                     string
-	tries, remembered, threads int
-	seed                       uint64
+	shared                               string
+	tries, remembered, threads, playouts int
+	searched                             float64
+	judges                               bool
+	seed                                 uint64
 }
 
 func main() {
@@ -38,6 +40,9 @@ func main() {
 	pflag.StringVar(&o.shared, "shared", "", "file to share with the trainer")
 	pflag.IntVar(&o.tries, "tries", 2, "moves in a position that is revisited, the one that was played included")
 	pflag.IntVar(&o.remembered, "remembered", 1, "how many of each game's latest positions can be revisited")
+	pflag.Float64Var(&o.searched, "searched", 0, "share of the revisited positions that are searched")
+	pflag.IntVar(&o.playouts, "playouts", 16, "simulations in such a search")
+	pflag.BoolVar(&o.judges, "judges", false, "run the network on every position, and not only in searches")
 	pflag.Parse()
 	if err := run(o, pflag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "farm:", err)
@@ -63,7 +68,7 @@ func run(o options, boards []string) error {
 	}
 	workers := make([]worker, max(o.threads, 1))
 	for i := range workers {
-		workers[i] = worker{own: newSamplers(nil), builtIn: newSamplers(builtIn)}
+		workers[i] = worker{own: newSamplers(nil), builtIn: newSamplers(builtIn), teacher: &teacher{}}
 	}
 	for {
 		var next order
@@ -78,7 +83,9 @@ func run(o options, boards []string) error {
 				return err
 			}
 			for i := range workers {
-				workers[i].own = newSamplers(net)
+				if workers[i].teacher = newTeacher(net, o); o.judges {
+					workers[i].own = newSamplers(net)
+				}
 			}
 		}
 		if next.Group == revisits {

@@ -24,7 +24,7 @@ type note struct {
 	whiteToPlay, sequel, winrate float32
 	// The trainer writes the cell to play, and the mover's win rate before and after,
 	cell, before, after float32
-	// or which position to revisit.
+	// or which position to revisit, and its win rate in before.
 	group, game, number float32
 }
 
@@ -38,12 +38,15 @@ type place struct {
 type table struct {
 	game   *game
 	places []place
-	// maps are of the trainer's network, but of the built-in one in a revisit.
+	// maps are of the trainer's network. In a revisit they are the built-in one's logit, and the searched policy.
 	maps [][2]float32
 }
 
 // worker has one thread's networks.
-type worker struct{ own, builtIn samplers }
+type worker struct {
+	own, builtIn samplers
+	teacher      *teacher
+}
 
 // layTables maps the shared file. For each group it holds all the maps, and for each try all the planes and all the notes.
 func layTables(o options, shapes []*board.Shape) (tables [groups + 1][]table, err error) {
@@ -102,13 +105,14 @@ func (t *table) advance(w worker) {
 	}
 }
 
-// revisit shows an earlier position of a game on the same board, and tries moves in it.
+// revisit shows an earlier position of a game on the same board, perhaps searches it, and tries moves in it.
 func (t *table) revisit(w worker, played [][]table) {
 	g, planes, n := t.game, t.places[0].planes, t.places[0].note
 	g.set(played[int(n.group)][int(n.game)].game.past[int(n.number)])
 	g.show(w.own, planes)
 	n.whiteToPlay = float32(g.toPlay() - board.Black)
 	w.builtIn.of(g.shape, g.toPlay()).Judge(planes, t.maps)
+	w.teacher.teach(g, w.own.of(g.shape, g.toPlay()).Cells(), float64(n.before), t.maps)
 	for _, tried := range t.places[1:] {
 		result := g.try(w.own, int(tried.note.cell), tried.planes)
 		tried.note.sequel, tried.note.whiteToPlay = float32(result), float32(g.toPlay().Opponent()-board.Black)
