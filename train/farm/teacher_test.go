@@ -8,23 +8,8 @@ import (
 
 	"hexane/board"
 	"hexane/internal/nn"
+	"hexane/internal/testutil/brute"
 )
-
-// wins says by brute force whether the player to move wins.
-func wins(pos board.Position, known map[uint64]bool) bool {
-	won, ok := known[pos.Hash()]
-	if ok || pos.Winner() != board.None {
-		return won
-	}
-	for _, move := range pos.Legal() {
-		if next := pos; next.Play(pos.ToPlay(), move) == nil && !wins(next, known) {
-			won = true
-			break
-		}
-	}
-	known[pos.Hash()] = won
-	return won
-}
 
 // A policy that was laid on the wrong cells, for a colour or a view, would name losing moves.
 func TestTheSearchedPolicyNamesWinningMoves(t *testing.T) {
@@ -36,7 +21,7 @@ func TestTheSearchedPolicyNamesWinningMoves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	random, own, known := rand.New(rand.NewPCG(1, 1)), newSamplers(nil), map[uint64]bool{}
+	random, own, reference := rand.New(rand.NewPCG(1, 1)), newSamplers(nil), brute.Solver{}
 	teacher, g := newTeacher(net, options{searched: 1, playouts: 16}), newGame(shape, 1, 1, 1)
 	maps, taught := make([][2]float32, shape.Cells()), map[board.Colour]int{}
 	for range 60 {
@@ -50,14 +35,14 @@ func TestTheSearchedPolicyNamesWinningMoves(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if !wins(pos, known) {
+		if !reference.Wins(pos) {
 			continue
 		}
 		cells := own.of(shape, g.toPlay()).Cells()
 		teacher.teach(g, cells, 0.5, maps)
 		var winning float32
 		for i, cell := range cells {
-			if next := pos; next.Play(g.toPlay(), cell) == nil && !wins(next, known) {
+			if next := pos; next.Play(g.toPlay(), cell) == nil && !reference.Wins(next) {
 				winning += maps[i][1]
 			}
 		}
