@@ -191,8 +191,8 @@ func (t *Tree) describe(child *node, before float32) mcts.Candidate {
 	if child.outcome != open {
 		c.Winrate = float64(child.outcome.winrate())
 	} else if child.visits == 0 {
-		// Only a proof is certain, and a guess is no surer than this unless the root is.
-		const least, leastGuess = 1e-4, 0.01
+		// Only a proof may read as 0.0% or 100.0%, and a guess is no surer than leastGuess unless the root is.
+		const least, leastGuess = 1e-3, 0.01
 		p := min(max(float64(before), least), 1-least)
 		odds := float64(p / (1 - p) * samemath.Exp(float64(min(max(t.gains[child.move], -30), 30))))
 		c.Winrate = min(max(odds/(1+odds), min(p, leastGuess)), max(p, 1-leastGuess))
