@@ -17,7 +17,7 @@ import (
 const (
 	playoutSignature = "73091eb5"
 	// netSignature is the only one that changes with the built-in network.
-	netSignature = "1e3cbd4c"
+	netSignature = "4dba04ba"
 	// defaultSearchSignature adds Hex knowledge and the solver, which the other two
 	// leave out, and has a network that never changes.
 	defaultSearchSignature = "46759ab4"
