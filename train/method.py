@@ -26,7 +26,7 @@ STRAYING = 0.15
 # A search meets many more poor moves than a game does, so the position after one counts this many times.
 STRAYED_SHARE = 4
 # What the built-in network's policy counts for in every position, where a search counts for 1.
-BUILT_IN_WEIGHT = 0.27
+BUILT_IN_WEIGHT = 0.15
 LOSS_WEIGHTS = {"policy": 0.4, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
