@@ -1,7 +1,6 @@
 """Plays one round of moves while learning from some positions of the round before, which are then dropped."""
 
 import copy
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -10,42 +9,27 @@ from torch import Tensor
 
 import fused
 import method
-import netfile
 import picking
-from farm import GOES_ON, GROUPS, REVISITS, Farm
-from judge import Judge
+from farm import GROUPS, REVISITS, Farm, Positions
+from gpu_farm import GpuFarm
+from method import GOES_ON
 from model import Net
 from optimiser import Optimiser
+from recording import replayable
 from slate import DEVICE, ON_GPU
 
 # Steps that the running mean of the weights covers. It plays the games, and is the network that is kept.
 MEAN_SPAN = 400
-# A GPU's rounds are short beside the rounding of the weights, so a farm that only searches keeps them for this many.
-SEARCHER_ROUNDS = 8
 LOGGED = [*method.LOSS_WEIGHTS, "entropy"]
-
-
-def replayable(step: Callable[[], None]) -> Callable[[], None]:
-    """On a GPU, records a step's thousand small launches once it is warm, and from then on replays them."""
-    if not ON_GPU:
-        return step
-    graph, calls = torch.cuda.CUDAGraph(), 0
-
-    def run() -> None:
-        nonlocal calls
-        calls += 1
-        if calls < 3:
-            return step()
-        if calls == 3:
-            with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
-                step()
-        graph.replay()
-
-    return run
 
 
 def _zeros(*shape: int) -> Tensor:
     return torch.zeros(shape, device=DEVICE)
+
+
+def _settle() -> None:
+    if ON_GPU:
+        torch.cuda.synchronize()
 
 
 class Lessons(NamedTuple):
@@ -59,21 +43,22 @@ class Lessons(NamedTuple):
 
 
 class Learner:
-    def __init__(self, net: Net, farm: Farm, moves: int, stride: int) -> None:
+    def __init__(self, net: Net, farm: Farm | GpuFarm, moves: int, stride: int) -> None:
         if ON_GPU:
             torch.backends.cuda.matmul.allow_tf32 = True
-            torch.cuda.synchronize()
+            _settle()
             torch.cuda.set_stream(torch.cuda.Stream())  # the default stream cannot be recorded
+        self.learning_stream = torch.cuda.Stream() if ON_GPU else None
         self.net, self.farm, self.slate = net.to(DEVICE), farm, farm.slate
         self.stride, self.steps, self.rounds = stride, moves * GROUPS // stride, 0
         self.mean = copy.deepcopy(self.net).requires_grad_(False)
         self.optimiser = Optimiser(self.net)
-        self._update_farm()
-        self.player, self.teacher = (Judge(self.mean, farm, farm.positions(group)) for group in (0, REVISITS))
+        farm.use(self.mean)
         boards, fields = self.slate.boards, len(method.Turns._fields) + 2 + farm.tries
         # By move and group in this round: the cells, the turns, then the sequel and worth of the move before.
         self.course = _zeros(moves, GROUPS, boards, fields)
         # A recorded step uses only these.
+        self.played, self.revisited = (Positions(*map(torch.clone, farm.positions(group))) for group in (0, REVISITS))
         self.lesson = Lessons(_zeros(boards), _zeros(boards), _zeros(boards), _zeros(boards, farm.tries).long())
         self.now, self.move, self.sums = _zeros(boards, fields), _zeros(boards, 3), _zeros(len(LOGGED))
         self.loss_weights = torch.tensor(list(method.LOSS_WEIGHTS.values()), device=DEVICE)
@@ -82,7 +67,7 @@ class Learner:
 
     def round(self, rate: float) -> dict[str, float]:
         """Gives the losses, which are on positions not seen before, and what the games were like."""
-        self.sums.zero_()
+        # Playing and learning each fill the time in which the other waits.
         with ThreadPoolExecutor(1) as beside:
             learning = None
             for turn, course in enumerate(self.course.flatten(0, 1)):
@@ -91,36 +76,41 @@ class Learner:
                 if self.rounds and phase == 0:
                     if learning:
                         learning.result()
-                    self._prepare(step, rate)
-                    if ON_GPU:
-                        self.learn()
-                    else:  # playing and learning each fill the time in which the other waits
-                        learning = beside.submit(self.learn)
+                    with torch.cuda.stream(self.learning_stream):
+                        self._prepare(step, rate)
+                        if ON_GPU:
+                            self.learn()
+                        else:
+                            learning = beside.submit(self.learn)
             if learning:
                 learning.result()
-        figures = self._finish()
+        _settle()
+        with torch.cuda.stream(self.learning_stream):
+            figures = self._finish()
+            self.sums.zero_()
         self.rounds += 1
         return figures
 
-    def _update_farm(self) -> None:
-        self.farm.use(netfile.dumps(self.mean, self.optimiser.covariances(), for_search=False))
+    def _fetch(self, group: int, to: Positions) -> None:
+        for now, source in zip(to, self.farm.positions(group), strict=True):
+            now.copy_(source)
 
     def _play(self, group: int, course: Tensor) -> None:
-        self.player.fetch(group)
+        self._fetch(group, self.played)
         self.choose()
         course.copy_(self.now)
-        self.farm.play(group, self.move.cpu())
+        self.farm.play(group, self.move)
 
     @torch.no_grad()
     def _choose(self) -> None:
-        out, sequels = self.player.outputs(), self.player.positions.sequels[0]
+        out, sequels = self.played.outputs(self.slate), self.played.sequels[0]
         cells, turns = method.draw(out, self.farm.tries)
         rest = torch.stack([*turns, sequels, method.reached(sequels, turns.before)], 1)
         self.now.copy_(torch.cat([cells, rest], 1))
         self.move.copy_(torch.cat([cells[:, :1], rest[:, :2]], 1))
 
     def _prepare(self, step: int, rate: float) -> None:
-        self.teacher.fetch(REVISITS)
+        self._fetch(REVISITS, self.revisited)
         if step + 1 < self.steps:
             self.farm.revisit(*self.revisits[step + 1])
         for now, by_step in zip(self.lesson, self.lessons, strict=True):
@@ -128,10 +118,10 @@ class Learner:
         self.optimiser.prepare(rate)
 
     def _learn(self) -> None:
-        found, lesson = self.teacher.positions, self.lesson
+        found, lesson = self.revisited, self.lesson
         out = fused.run(self.net, found.planes[0], found.white_to_play[0], self.slate)
         with torch.no_grad():
-            worths = torch.cat([lesson.worth[None], method.reached(found.sequels[1:], self.teacher.after_tries())]).mT
+            worths = torch.cat([lesson.worth[None], method.reached(found.sequels[1:], found.winrates[1:])]).mT
             policy = method.policy_targets(out, *self.slate.by_board(found.maps).unbind(2))
         losses = method.losses(out, policy, lesson.winrate, lesson.cells, worths, lesson.weight)
         self.optimiser.step((losses * self.loss_weights).sum())
@@ -148,8 +138,7 @@ class Learner:
         targets = method.winrate_targets(turns, worths, goes_on)
         if not self.sums.isfinite().all() or not turns.before.isfinite().all():
             raise FloatingPointError("the network has diverged")
-        if self.farm.judges or self.rounds % SEARCHER_ROUNDS == 1:
-            self._update_farm()
+        self.farm.use(self.mean, self.optimiser.covariances())
         self._plan(targets, targets - turns.before, method.shares(turns, goes_on), worths)
         figures = dict(zip(LOGGED, self.sums / self.steps, strict=True)) | {
             "winrate_error": (targets - turns.before).square().nanmean().sqrt(),
@@ -157,6 +146,7 @@ class Learner:
             "undecided": ((turns.before - 0.5).abs() < 0.4).float().mean(),
             "game_length": 1 / (~goes_on).float().mean(),
         }
+        # Reading the figures waits for all that uses the course, which the next round overwrites.
         return {name: round(float(figure), 4) for name, figure in figures.items()}
 
     def _plan(self, *by_move: Tensor) -> None:
@@ -171,5 +161,5 @@ class Learner:
         self.lessons = Lessons(targets.take(picks), weights, worths.take(picks), cells)
         places = torch.stack([group, game, move + self.rounds * moves], 2)
         winrates = self.course[move, group, game, self.farm.tries]
-        self.revisits = list(zip(places.cpu(), winrates.cpu(), cells[..., 1:].cpu(), strict=True))
+        self.revisits = list(zip(places, winrates, cells[..., 1:], strict=True))
         self.farm.revisit(*self.revisits[0])

@@ -21,6 +21,7 @@ import checkpoint
 import farm
 import netfile
 import schedule
+from gpu_farm import GpuFarm
 from learner import Learner
 from model import Net
 from slate import ON_GPU
@@ -102,15 +103,12 @@ def main() -> None:
         raise ValueError(f"the network has learnt {positions:,} positions: add a later point to the schedule's rates")
     args.folder.mkdir(parents=True, exist_ok=True)
     boards = {board: math.ceil(count / args.shrink) for board, count in plan.boards.items()}
-    threads = torch.get_num_threads()
-    if ON_GPU:  # one core feeds it, and the others make its inputs
-        torch.set_num_threads(1)
-        threads = (os.cpu_count() or 1) - 1
     with tempfile.TemporaryDirectory() as scratch:
         program, two_rounds = args.farm or farm.build(Path(scratch)), 2 * plan.moves + 1
-        # On a CPU the engine's kernels judge much the faster.
-        settings = farm.Settings(plan.tries, two_rounds, positions, threads, not ON_GPU, plan.searched, plan.playouts)
-        games = farm.Farm(program, boards, settings)
+        settings = farm.Settings(
+            plan.tries, two_rounds, positions, torch.get_num_threads(), plan.searched, plan.playouts
+        )
+        games = (GpuFarm if ON_GPU else farm.Farm)(program, boards, settings)
         with contextlib.closing(games):
             train(args, Learner(net, games, plan.moves, plan.stride), positions, deadline)
 

@@ -10,8 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from farm import DROPPED, GOES_ON, WON
 from model import Outputs
+
+# What came of a move.
+GOES_ON, WON, LOST, DROPPED = range(4)
 
 # This much advantage makes a move e times as likely, if 100 cells are empty.
 TEMPERATURE = 0.075
@@ -27,6 +29,8 @@ STRAYING = 0.15
 STRAYED_SHARE = 4
 # What the built-in network's policy counts for in every position, where a search counts for 1.
 BUILT_IN_WEIGHT = 0.15
+# A GPU's search follows this many moves, each along one line. internal/selfplay explains the other three.
+LINES, SOFTNESS, SEARCH_SHARPNESS, UNTRIED_PENALTY = 4, 1.15, 9.5, 0.5
 LOSS_WEIGHTS = {"policy": 0.4, "winrate": 1.0, "moves": 1.0}
 
 _ILLEGAL = -1e4
@@ -68,6 +72,25 @@ def policy_targets(out: Outputs, built_in: Tensor, searched: Tensor) -> Tensor:
     Short searches alone would lead the policy away from moves whose worth the win rate does not see at once.
     """
     return searched + BUILT_IN_WEIGHT * _masked(built_in, out.legal).softmax(1)
+
+
+def best(out: Outputs) -> Tensor:
+    return _logits(out).argmax(1)
+
+
+def first_moves(logits: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    """Gives a search's prior, and the moves that it is to follow. Where those run out, the first stands in."""
+    prior = _masked(logits / SOFTNESS, legal).softmax(1)
+    left, cells = _shuffled(prior).topk(LINES)
+    return prior, cells.where(left > 0, cells[:, :1])
+
+
+def searched_policy(prior: Tensor, cells: Tensor, worths: Tensor) -> Tensor:
+    """The prior, with a bonus for what the moves that were followed proved worth."""
+    chances = prior.gather(1, cells)
+    mean = (chances * worths).sum(1, keepdim=True) / chances.sum(1, keepdim=True)
+    bonus = SEARCH_SHARPNESS * (worths - mean) / (mean * (1 - mean) + 0.01).sqrt()
+    return (prior.log() + torch.full_like(prior, -UNTRIED_PENALTY).scatter(1, cells, bonus)).softmax(1)
 
 
 def entropy(out: Outputs) -> Tensor:

@@ -24,6 +24,7 @@ BOARDS = {"hex 5": 1, "hex 11": 1, "hex 7x5": 2, "rectangle 6x7": 2}
 @torch.no_grad()
 def cases(net: Net, games: farm.Farm) -> Iterator[dict[str, object]]:
     slate = games.slate
+    games.use(net)
     games.start()
     for _ in range(7):
         found = games.positions(0)

@@ -51,3 +51,6 @@ class Slate:
         """Gives each board as many cells as the largest, by adding zeros."""
         padded = rows.new_zeros(self.boards * self.widest, *rows.shape[1:])
         return padded.index_copy(0, self._place, rows).unflatten(0, (self.boards, self.widest))
+
+    def by_row(self, boards: Tensor) -> Tensor:
+        return boards.flatten(0, 1).index_select(0, self._place)

@@ -9,6 +9,7 @@ import torch
 from torch.nn import functional as F
 
 import fused
+import gpu_judge
 import model
 from model import FULL, INPUT_STEP, KINDS, MAPS, PLANES, STEP, TAPS, TWIN_PLANE, Net
 from slate import DEVICE, NEIGHBOURS, ON_GPU, Slate
@@ -75,6 +76,20 @@ class FusedTest(unittest.TestCase):
         got, want = ([*outputs, *torch.autograd.grad(outputs, weights, errors)] for outputs in (fast, slow))
         for ours, theirs in zip(got, want, strict=True):
             self.assertLess(float(((ours - theirs).norm() / theirs.norm()).detach()), 0.01)
+
+    @unittest.skipUnless(ON_GPU, "it needs tensor cores")
+    @torch.no_grad()
+    def test_the_judge_agrees_with_the_kernels(self):
+        torch.manual_seed(1)
+        slate = Slate([([grid(5, 4), grid(4, 5)], 2), ([grid(11, 11)] * 2, 3), ([grid(19, 19)] * 2, 1)])
+        net = Net(64, ["pooled", "bridges", "pooled"], 8).to(DEVICE)
+        net.contexts.normal_(std=0.03)
+        net.biases.normal_(std=0.5)[:, 5] = 5.5
+        planes = torch.randint(128, (slate.rows, PLANES), dtype=torch.uint8, device=DEVICE)
+        steps = slate.steps(torch.tensor([0, 1, 0, 1, 0, 1], device=DEVICE))
+        got, want = gpu_judge.Judge(net, slate)(planes, steps), fused.convolve_all(net, planes, steps, slate)
+        for ours, theirs in zip(got, want, strict=True):
+            self.assertLess(float((ours - theirs).norm() / theirs.norm()), 0.03)
 
     @unittest.skipIf(ON_GPU, "tensors are on the GPU")
     def test_the_kernels_in_c(self):

@@ -3,7 +3,7 @@ import unittest
 import torch
 
 import method
-from farm import DROPPED, GOES_ON, LOST, WON
+from method import DROPPED, GOES_ON, LOST, WON
 from model import Outputs
 
 
@@ -20,6 +20,13 @@ class ChooseTest(unittest.TestCase):
         kept = method.BUILT_IN_WEIGHT * torch.tensor([1.0, 0.0, -1e9, -1.0]).softmax(0)
         for searched in torch.tensor([[0.0, 0, 0, 0], [0.25, 0, 0, 0.75]]):
             torch.testing.assert_close(method.policy_targets(out, built_in, searched)[0], kept + searched)
+
+    def test_a_search_favours_the_moves_that_proved_best_and_follows_only_legal_ones(self):
+        out = outputs([0.0, 0.0, 9.0, 0.0], [0.0] * 4)
+        prior, cells = method.first_moves(out.policy, out.legal)
+        self.assertEqual({frozenset(tried) for tried in cells.tolist()}, {frozenset({0, 1, 3})})
+        policy = method.searched_policy(prior, cells, torch.tensor([0.5, 0.6, 1.0, 0.4])[cells])
+        self.assertTrue(policy.argsort(1).equal(torch.tensor([2, 3, 0, 1]).expand_as(cells)))
 
     def test_better_moves_gain_and_illegal_ones_are_never_played(self):
         torch.manual_seed(1)

@@ -2,7 +2,7 @@
 
 // Command farm keeps the trainer's games: it plays the moves that the trainer
 // chooses, starts new games, goes back to positions that are to be learnt, searches some of those,
-// makes the network's inputs and, if asked, runs it. train/farm.py is the other side, and describes how the two talk.
+// and runs the network on them. train/farm.py is the other side, and describes how the two talk.
 package main
 
 import (
@@ -18,7 +18,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"hexane/board"
 	"hexane/internal/nn"
 )
 
@@ -29,7 +28,6 @@ type options struct {
 	shared                               string
 	tries, remembered, threads, playouts int
 	searched                             float64
-	judges                               bool
 	seed                                 uint64
 }
 
@@ -37,12 +35,11 @@ func main() {
 	var o options
 	pflag.Uint64Var(&o.seed, "seed", 1, "random seed")
 	pflag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "threads that make inputs")
-	pflag.StringVar(&o.shared, "shared", "", "file to share with the trainer")
+	pflag.StringVar(&o.shared, "shared", "", "file to share with the trainer; without one, only describe the boards")
 	pflag.IntVar(&o.tries, "tries", 2, "moves in a position that is revisited, the one that was played included")
 	pflag.IntVar(&o.remembered, "remembered", 1, "how many of each game's latest positions can be revisited")
 	pflag.Float64Var(&o.searched, "searched", 0, "share of the revisited positions that are searched")
 	pflag.IntVar(&o.playouts, "playouts", 16, "simulations in such a search")
-	pflag.BoolVar(&o.judges, "judges", false, "run the network on every position, and not only in searches")
 	pflag.Parse()
 	if err := run(o, pflag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "farm:", err)
@@ -51,15 +48,18 @@ func main() {
 }
 
 func run(o options, boards []string) error {
-	shapes, points, err := parseBoards(boards)
+	shapes, views, err := parseBoards(boards)
 	if err != nil {
 		return err
+	}
+	if o.shared == "" {
+		return json.NewEncoder(os.Stdout).Encode(views)
 	}
 	tables, err := layTables(o, shapes)
 	if err != nil {
 		return err
 	}
-	if err := json.NewEncoder(os.Stdout).Encode(points); err != nil {
+	if err := json.NewEncoder(os.Stdout).Encode(views); err != nil {
 		return err
 	}
 	builtIn, err := nn.Embedded()
@@ -68,7 +68,7 @@ func run(o options, boards []string) error {
 	}
 	workers := make([]worker, max(o.threads, 1))
 	for i := range workers {
-		workers[i] = worker{own: newSamplers(nil), builtIn: newSamplers(builtIn), teacher: &teacher{}}
+		workers[i] = worker{builtIn: newSamplers(builtIn)}
 	}
 	for {
 		var next order
@@ -83,9 +83,7 @@ func run(o options, boards []string) error {
 				return err
 			}
 			for i := range workers {
-				if workers[i].teacher = newTeacher(net, o); o.judges {
-					workers[i].own = newSamplers(net)
-				}
+				workers[i].own, workers[i].teacher = newSamplers(net), newTeacher(net, o)
 			}
 		}
 		if next.Group == revisits {
@@ -97,30 +95,6 @@ func run(o options, boards []string) error {
 			return err
 		}
 	}
-}
-
-// parseBoards reads arguments such as "hex 11 600". It returns each game's shape,
-// and for each argument where the network sees the cells with either colour to play.
-func parseBoards(boards []string) (shapes []*board.Shape, points [][2][]board.Point, err error) {
-	for _, text := range boards {
-		var game, size string
-		var count int
-		if _, err := fmt.Sscan(text, &game, &size, &count); err != nil {
-			return nil, nil, fmt.Errorf("board %q: want a game, a size and a count", text)
-		}
-		shape, err := board.ParseShape(game, size)
-		if err != nil {
-			return nil, nil, err
-		}
-		if columns, rows := shape.Grid(); !nn.Supports(shape) || min(columns, rows) < 3 {
-			return nil, nil, fmt.Errorf("the network cannot learn on %s", shape)
-		}
-		for range count {
-			shapes = append(shapes, shape)
-		}
-		points = append(points, [2][]board.Point{nn.NewSampler(shape, board.Black, nil).Points(), nn.NewSampler(shape, board.White, nil).Points()})
-	}
-	return shapes, points, nil
 }
 
 // each shares a group's games out among the workers.

@@ -100,9 +100,7 @@ func (t *table) advance(w worker) {
 	g, planes, n := t.game, t.places[0].planes, t.places[0].note
 	n.sequel = float32(g.advance(w.own, int(n.cell), float64(n.before), float64(n.after), planes))
 	n.whiteToPlay = float32(g.toPlay() - board.Black)
-	if w.own.net != nil {
-		n.winrate = w.own.of(g.shape, g.toPlay()).Judge(planes, t.maps)
-	}
+	n.winrate = w.own.of(g.shape, g.toPlay()).Judge(planes, t.maps)
 }
 
 // revisit shows an earlier position of a game on the same board, perhaps searches it, and tries moves in it.
@@ -116,7 +114,7 @@ func (t *table) revisit(w worker, played [][]table) {
 	for _, tried := range t.places[1:] {
 		result := g.try(w.own, int(tried.note.cell), tried.planes)
 		tried.note.sequel, tried.note.whiteToPlay = float32(result), float32(g.toPlay().Opponent()-board.Black)
-		if w.own.net != nil && result == goesOn {
+		if result == goesOn {
 			tried.note.winrate = w.own.of(g.shape, g.toPlay().Opponent()).Judge(tried.planes, nil)
 		}
 	}
