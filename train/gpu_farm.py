@@ -44,8 +44,8 @@ class GpuFarm:
         # A recorded step takes its orders from these.
         self._moves = torch.zeros(GROUPS, count, 3, device=DEVICE)
         self._places, self._tried = (torch.zeros(count, n, device=DEVICE).long() for n in (3, self.tries - 1))
-        steps = [*(functools.partial(self._play, group) for group in range(GROUPS)), self._revisit]
-        self._steps = [replayable(torch.no_grad()(step)) for step in steps]
+        self._steps = [replayable(functools.partial(self._play, group)) for group in range(GROUPS)]
+        self._steps.append(replayable(self._revisit))
 
     def _room(self, tries: int) -> Positions:
         planes = torch.zeros(tries, self.slate.rows, PLANES, dtype=torch.uint8, device=DEVICE)
@@ -89,6 +89,7 @@ class GpuFarm:
         shown = found.planes[attempt], found.white_to_play[attempt], found.sequels[attempt]
         self._rules.advance(positions, F.pad(cells.float()[:, None], (0, 2)), None, *shown)
 
+    @torch.no_grad()
     def _play(self, group: int) -> None:
         found, slot = self._found[group], self._shown[group] % self._settings.remembered
         shown = found.planes, found.white_to_play, found.sequels
@@ -98,6 +99,7 @@ class GpuFarm:
         self._past_logits[group].index_copy_(0, slot, self.slate.by_board(found.maps[:, 0].half())[None])
         self._shown[group].add_(1)
 
+    @torch.no_grad()
     def _revisit(self) -> None:
         found, (group, game, number) = self._found[REVISITS], self._places.unbind(1)
         place = group, number % self._settings.remembered, game

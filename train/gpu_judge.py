@@ -12,11 +12,12 @@ from model import INPUT_STEP, MAPS, STEP, TWIN_PLANE, Net
 from slate import DEVICE, ON_GPU, Slate
 
 WARPS, TILES = 8, 3
-_SHARED_BYTES = 208 << 10
+# The generations of GPU whose blocks can share 208 KiB.
+_ROOMY = 9, 10
 
 
 def suits(net: Net, slate: Slate) -> bool:
-    roomy = ON_GPU and torch.cuda.get_device_properties().shared_memory_per_block_optin >= _SHARED_BYTES
+    roomy = ON_GPU and torch.cuda.get_device_capability()[0] in _ROOMY
     return roomy and net.channels == 64 and slate.widest <= 16 * TILES * WARPS
 
 
