@@ -217,7 +217,7 @@ func TestSeedsGiveDifferentGames(t *testing.T) {
 		var ends []uint64
 		for _, seed := range []uint64{1, 2, 3, 1} {
 			s := tree.searcher(1, seed)
-			end := playOut(t, treetest.Position(t, "hex 9 a4 b5 h4"), [2]*Searcher{s, s}, Limits{Playouts: 1200 / tree.worth}, nil)
+			end := playOut(t, treetest.Position(t, "hex 13 a10 d10 j4"), [2]*Searcher{s, s}, Limits{Playouts: 1200 / tree.worth}, nil)
 			ends = append(ends, end.Hash())
 		}
 		if ends[0] != ends[3] || len(slices.Compact(slices.Sorted(slices.Values(ends)))) != 3 {
