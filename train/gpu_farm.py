@@ -86,14 +86,12 @@ class GpuFarm:
         return maps
 
     def _show(self, positions: Tensor, cells: Tensor, found: Positions, attempt: int) -> None:
-        shown = found.planes[attempt], found.white_to_play[attempt], found.sequels[attempt]
-        self._rules.advance(positions, F.pad(cells.float()[:, None], (0, 2)), None, *shown)
+        self._rules.advance(positions, F.pad(cells.float()[:, None], (0, 2)), None, found, attempt)
 
     @torch.no_grad()
     def _play(self, group: int) -> None:
         found, slot = self._found[group], self._shown[group] % self._settings.remembered
-        shown = found.planes, found.white_to_play, found.sequels
-        self._rules.advance(self._now[group], self._moves[group], self._games[group], *shown)
+        self._rules.advance(self._now[group], self._moves[group], self._games[group], found)
         found.maps.copy_(self._judge(self._net, found, 0))
         self._past[group].index_copy_(0, slot, self._now[group, None])
         self._past_logits[group].index_copy_(0, slot, self.slate.by_board(found.maps[:, 0].half())[None])

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from cuda_source import CudaSource
-from farm import View
+from farm import Positions, View
 from slate import DEVICE, Slate
 
 _NONE, _CELL = -1, 4
@@ -46,10 +46,8 @@ class Rules:
     def __init__(self, kinds: Sequence[Sequence[View]], slate: Slate) -> None:
         points = max((columns + 2) * (rows + 2) for (columns, rows) in (views[0].grid for views in kinds))
         tables = np.stack([_table(views, white, points, slate.widest) for views in kinds for white in range(2)])
-        self._slate, self._source = (
-            slate,
-            CudaSource(Path(__file__).with_suffix(".cu"), POINTS=points, CELLS=slate.widest),
-        )
+        self._slate = slate
+        self._source = CudaSource(Path(__file__).with_suffix(".cu"), POINTS=points, CELLS=slate.widest)
         self._constants = *(torch.from_numpy(a).to(DEVICE) for a in (tables, _coins(points))), slate.kind, slate.first
 
     def empty_positions(self, *shape: int) -> Tensor:
@@ -60,10 +58,13 @@ class Rules:
         games[:, 0].random_(generator=random)
         return games.to(DEVICE)
 
-    def advance(self, positions: Tensor, moves: Tensor, games: Tensor | None, *shown: Tensor) -> None:
+    def advance(
+        self, positions: Tensor, moves: Tensor, games: Tensor | None, found: Positions, attempt: int = 0
+    ) -> None:
         """Changes the positions, and writes their planes, whether White is to play, and the sequels.
 
         A move is a cell, or -1 for none, and the mover's win rate before and after it. With games, one that is over
         gives way to a new one. Without them its planes stay as they were.
         """
+        shown = found.planes[attempt], found.white_to_play[attempt], found.sequels[attempt]
         self._source.launch(self._slate.boards, *self._constants, positions, moves, games, *shown)

@@ -68,7 +68,7 @@ class FarmTest(unittest.TestCase):
                     if own or theirs:
                         position[1 + kinds[kind][0].cells.index((y, x) if count % 2 else (x, y))] = count - (own > 0)
             games.play(0, moves := self.random_moves(games, found))
-            rules.advance(positions.to(DEVICE), moves, None, found.planes, found.white_to_play, found.sequels)
+            rules.advance(positions.to(DEVICE), moves, None, found)
             want = self.seen(games, 0)
             self.assertTrue(found.sequels.equal(want.sequels))
             goes_on = want.sequels[0, slate.board] == GOES_ON
