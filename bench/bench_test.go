@@ -17,7 +17,7 @@ import (
 const (
 	playoutSignature = "73091eb5"
 	// netSignature is the only one that changes with the built-in network.
-	netSignature = "7bffc214"
+	netSignature = "fba4fd89"
 	// defaultSearchSignature adds Hex knowledge and the solver, which the other two
 	// leave out, and has a network that never changes.
 	defaultSearchSignature = "46759ab4"
