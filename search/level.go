@@ -56,7 +56,7 @@ var rungs = [...]rung{
 	{simulations: 1, sight: 0.255},
 	{simulations: 1, sight: 0.42},
 	{simulations: 1, sight: 0.95},
-	{simulations: 8},
+	{simulations: 5},
 	{simulations: 40},
 	{simulations: 200},
 	{simulations: 1000},
