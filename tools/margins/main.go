@@ -36,7 +36,7 @@ type options struct {
 func main() {
 	var o options
 	pflag.IntSliceVar(&o.sizes, "sizes", []int{9, 13, 19}, "sides of the boards")
-	pflag.IntVar(&o.moves, "moves", 80, "moves to judge for each size and phase")
+	pflag.IntVar(&o.moves, "moves", 240, "moves to judge for each size and phase")
 	pflag.IntVar(&o.playouts, "playouts", 100, "the review's budget for one search")
 	pflag.Uint64Var(&o.seed, "seed", 1, "seed of the games and searches")
 	pflag.StringVar(&o.net, "net", "", "network file (default: the built-in network)")
