@@ -12,13 +12,20 @@ import (
 // This file says what to do once a game is decided, or as good as decided.
 
 const (
-	// From sureWinrate on, almost any move seems to win.
-	sureWinrate = 0.98
 	// directnessCost is the win rate that a more direct move may give up.
 	directnessCost = 0.005
 	// resistTime caps the search in a lost position.
 	resistTime = 250 * time.Millisecond
 )
+
+// isSure reports whether almost any move would seem to win. That is so from a mean of 98%,
+// which the network's tree reports as more.
+func (j *job) isSure(winrate float64) bool {
+	if j.searcher.network != nil {
+		return winrate >= 0.9965
+	}
+	return winrate >= 0.98
+}
 
 // advancing returns those of some moves that bring the mover one stone nearer
 // to winning.

@@ -55,7 +55,7 @@ func (g *growth) mayStop(now time.Time) bool {
 	best, second := candidates[0], candidates[1]
 	unclaimed := g.unclaimed.Load()
 	switch {
-	case best.Winrate >= sureWinrate && (spent >= 0.5 || g.done.Load() > unclaimed): // the rest goes to preferShortestRoute
+	case g.job.isSure(best.Winrate) && (spent >= 0.5 || g.done.Load() > unclaimed): // the rest goes to preferShortestRoute
 		return true
 	case best.Visits-second.Visits > unclaimed: // it cannot be overtaken
 		return true

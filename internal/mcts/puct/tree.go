@@ -152,12 +152,15 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	t.world.RLock()
 	defer t.world.RUnlock()
 	var family []node
-	var before float32
-	t.change([]*node{&t.root}, func(root *node) { family, before = slices.Clone(t.arena.children(root)), 1-root.mean })
+	var root node
+	t.change([]*node{&t.root}, func(n *node) { family, root = slices.Clone(t.arena.children(n)), *n })
 	slices.SortStableFunc(family, better)
 	candidates := make([]mcts.Candidate, len(family))
 	for i, child := range family {
-		candidates[i] = t.describe(&child, before)
+		candidates[i] = t.describe(&child, 1-root.mean)
+		if child.outcome == open {
+			candidates[i].Winrate = calibrate(candidates[i].Winrate, root.visits)
+		}
 		candidates[i].PV = t.line(child, depth)
 	}
 	return candidates
@@ -200,7 +203,7 @@ func (t *Tree) describe(child *node, before float32) mcts.Candidate {
 	return c
 }
 
-// Moves appends the root's moves to buffer in a fixed order, without lines.
+// Moves appends the root's moves to buffer in a fixed order, uncalibrated and without lines.
 // With Visit, it lets self-play spread the simulations at the root its own way.
 func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
 	family := t.arena.children(&t.root)
