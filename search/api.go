@@ -120,6 +120,9 @@ type Result struct {
 	Elapsed  time.Duration
 	// Candidates are the moves looked at, best first.
 	Candidates []Candidate
+
+	// mean is the tree's own value of Move, in a result straight from grow.
+	mean float64
 }
 
 // Candidate is one move at the root.

@@ -121,7 +121,7 @@ func (j *job) searchTree(q question) Result {
 	me, before := q.pos.ToPlay(), j.playouts
 	r := j.grow(q, nil)
 	budgetLeft := q.budget.spend(j.playouts - before)
-	if budgetLeft && r.Proven == board.None && j.isSure(r.Winrate) && !q.thorough && q.budget.bounded() {
+	if budgetLeft && r.Proven == board.None && r.mean >= sureMean && !q.thorough && q.budget.bounded() {
 		r = j.preferShortestRoute(q, r)
 	}
 	switch {

@@ -12,20 +12,13 @@ import (
 // This file says what to do once a game is decided, or as good as decided.
 
 const (
-	// directnessCost is the win rate that a more direct move may give up.
+	// sureMean is the tree's mean from which almost any move would seem to win.
+	sureMean = 0.98
+	// directnessCost is the mean that a more direct move may give up.
 	directnessCost = 0.005
 	// resistTime caps the search in a lost position.
 	resistTime = 250 * time.Millisecond
 )
-
-// isSure reports whether almost any move would seem to win. That is so from a mean of 98%,
-// which the network's tree reports as more.
-func (j *job) isSure(winrate float64) bool {
-	if j.searcher.network != nil {
-		return winrate >= 0.9965
-	}
-	return winrate >= 0.98
-}
 
 // advancing returns those of some moves that bring the mover one stone nearer
 // to winning.
@@ -41,7 +34,7 @@ func (j *job) preferShortestRoute(q question, r Result) Result {
 		return r
 	}
 	q.budget, q.thorough = q.budget.split(2), len(q.moves) == 1
-	if direct := j.grow(q, nil); direct.Winrate >= r.Winrate-directnessCost {
+	if direct := j.grow(q, nil); direct.mean >= r.mean-directnessCost {
 		return promote(r, direct.Candidates[0])
 	}
 	return r

@@ -74,7 +74,19 @@ func (j *job) grow(q question, decided []Candidate) Result {
 			j.setRoot(q, g.open)
 		}
 	}
-	return g.result()
+	r := g.result()
+	r.mean = g.meanOf(r.Candidates[0])
+	return r
+}
+
+// meanOf returns the tree's own value of a candidate, unless that is proven.
+func (g *growth) meanOf(c Candidate) float64 {
+	for _, inTree := range g.tree.Candidates(0) {
+		if inTree.Move == c.Move && c.Proven == board.None {
+			return inTree.Mean
+		}
+	}
+	return c.Winrate
 }
 
 func (j *job) setRoot(q question, moves []board.Move) {
@@ -160,7 +172,7 @@ func (g *growth) treeCandidates() []Candidate {
 	var candidates []Candidate
 	for _, c := range g.tree.Candidates(wholeLine) {
 		if slices.Contains(g.open, c.Move) {
-			candidates = append(candidates, Candidate(c))
+			candidates = append(candidates, candidateOf(c))
 		}
 	}
 	return candidates

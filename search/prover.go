@@ -47,7 +47,7 @@ func (j *job) earlierWin(q question) Result {
 	}
 	if p.movesSinceWin(q.pos) == 1 {
 		if j.setRoot(q, q.moves); tree.Proven() == me {
-			return resultOf([]Candidate{Candidate(tree.Candidates(wholeLine)[0])}, me)
+			return resultOf([]Candidate{candidateOf(tree.Candidates(wholeLine)[0])}, me)
 		}
 	}
 	if winner, move := p.proofs.Find(knowledge.Stones(nil, q.pos), me); winner == me && slices.Contains(q.moves, move) {

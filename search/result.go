@@ -4,11 +4,16 @@ import (
 	"slices"
 
 	"hexane/board"
+	"hexane/internal/mcts"
 )
 
 // resultOf plays the first of some candidates.
 func resultOf(candidates []Candidate, proven board.Colour) Result {
 	return Result{Move: candidates[0].Move, Winrate: candidates[0].Winrate, Proven: proven, Candidates: candidates}
+}
+
+func candidateOf(c mcts.Candidate) Candidate {
+	return Candidate{Move: c.Move, Winrate: c.Winrate, Visits: c.Visits, Prior: c.Prior, Proven: c.Proven, PV: c.PV}
 }
 
 // unsearched is a candidate that took no simulations.

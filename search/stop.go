@@ -55,13 +55,13 @@ func (g *growth) mayStop(now time.Time) bool {
 	best, second := candidates[0], candidates[1]
 	unclaimed := g.unclaimed.Load()
 	switch {
-	case g.job.isSure(best.Winrate) && (spent >= 0.5 || g.done.Load() > unclaimed): // the rest goes to preferShortestRoute
+	case best.Mean >= sureMean && (spent >= 0.5 || g.done.Load() > unclaimed): // the rest goes to preferShortestRoute
 		return true
 	case best.Visits-second.Visits > unclaimed: // it cannot be overtaken
 		return true
 	case !b.flexible: // time left over would be lost, and the next move reuses the tree
 		return false
-	case best.Winrate < second.Winrate: // the choice may be about to change
+	case best.Mean < second.Mean: // the choice may be about to change
 		return spent >= stretch
 	}
 	// The closer the choice, the longer the search.

@@ -59,12 +59,14 @@ type Tree interface {
 
 // Candidate is one move at the root, seen by the player who makes it.
 type Candidate struct {
-	Move    board.Move
-	Winrate float64
-	Visits  int64
-	Prior   float64
-	Proven  board.Colour
-	PV      []board.Move
+	Move board.Move
+	// Mean is the tree's own value of the move, which a search's choices go by.
+	// Winrate is the chance of winning that it stands for.
+	Mean, Winrate float64
+	Visits        int64
+	Prior         float64
+	Proven        board.Colour
+	PV            []board.Move
 }
 
 // Path returns the stones, placed in turn, that lead from one position to

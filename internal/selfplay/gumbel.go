@@ -98,7 +98,7 @@ func (s *Searcher) think(random *rand.Rand) Turn {
 			turn.Policy = append(turn.Policy, Share{move.Move, uint16(share * One)})
 		}
 		if judged(move) {
-			winrate, weight = winrate+logits[i]*move.Winrate, weight+logits[i]
+			winrate, weight = winrate+logits[i]*move.Mean, weight+logits[i]
 		}
 	}
 	turn.Winrate = Fraction(winrate / weight)
@@ -128,7 +128,7 @@ func improve(logits []float64, moves []mcts.Candidate) {
 	mean, weight := 0.5e-30, 1e-30
 	for _, move := range moves {
 		if judged(move) {
-			mean, weight = mean+move.Prior*move.Winrate, weight+move.Prior
+			mean, weight = mean+move.Prior*move.Mean, weight+move.Prior
 		}
 	}
 	mean /= weight
@@ -136,7 +136,7 @@ func improve(logits []float64, moves []mcts.Candidate) {
 	for i, move := range moves {
 		logits[i] = math.Log(move.Prior)
 		if judged(move) {
-			logits[i] += scale * (move.Winrate - mean)
+			logits[i] += scale * (move.Mean - mean)
 		} else {
 			logits[i] -= untriedPenalty
 		}

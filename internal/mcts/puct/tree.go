@@ -157,11 +157,11 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	slices.SortStableFunc(family, better)
 	candidates := make([]mcts.Candidate, len(family))
 	for i, child := range family {
-		candidates[i] = t.describe(&child, 1-root.mean)
-		if child.outcome == open {
-			candidates[i].Winrate = calibrate(candidates[i].Winrate, root.visits)
+		c := t.describe(&child, 1-root.mean)
+		if c.Winrate, c.PV = c.Mean, t.line(child, depth); child.outcome == open {
+			c.Winrate = calibrate(c.Mean, root.visits)
 		}
-		candidates[i].PV = t.line(child, depth)
+		candidates[i] = c
 	}
 	return candidates
 }
@@ -188,22 +188,22 @@ func (t *Tree) line(n node, most int) []board.Move {
 // describe takes the win rate at the root, from which an unvisited move's is worked out.
 func (t *Tree) describe(child *node, before float32) mcts.Candidate {
 	c := mcts.Candidate{
-		Move: child.move, Winrate: float64(child.mean), Visits: int64(child.visits),
+		Move: child.move, Mean: float64(child.mean), Visits: int64(child.visits),
 		Prior: float64(child.prior), Proven: child.outcome.winner(t.question.Position.ToPlay()),
 	}
 	if child.outcome != open {
-		c.Winrate = float64(child.outcome.winrate())
+		c.Mean = float64(child.outcome.winrate())
 	} else if child.visits == 0 {
-		// Only a proof may read as 0.0% or 100.0%, and a guess is no surer than leastGuess unless the root is.
-		const least, leastGuess = 1e-3, 0.01
-		p := min(max(float64(before), least), 1-least)
+		// A guess is no surer than leastGuess unless the root is.
+		const leastGuess = 0.01
+		p := min(max(float64(before), leastOpen), 1-leastOpen)
 		odds := float64(p / (1 - p) * samemath.Exp(float64(min(max(t.gains[child.move], -30), 30))))
-		c.Winrate = min(max(odds/(1+odds), min(p, leastGuess)), max(p, 1-leastGuess))
+		c.Mean = min(max(odds/(1+odds), min(p, leastGuess)), max(p, 1-leastGuess))
 	}
 	return c
 }
 
-// Moves appends the root's moves to buffer in a fixed order, uncalibrated and without lines.
+// Moves appends the root's moves to buffer in a fixed order, with means but no win rates or lines.
 // With Visit, it lets self-play spread the simulations at the root its own way.
 func (t *Tree) Moves(buffer []mcts.Candidate) []mcts.Candidate {
 	family := t.arena.children(&t.root)

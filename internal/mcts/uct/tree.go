@@ -195,7 +195,7 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	}
 	var scratch []moveStats
 	for i, m := range moves {
-		c := mcts.Candidate{Move: m.move, Winrate: m.winrate(), Visits: int64(m.visits), Prior: m.prior / total}
+		c := mcts.Candidate{Move: m.move, Mean: m.winrate(), Winrate: m.winrate(), Visits: int64(m.visits), Prior: m.prior / total}
 		if m.won {
 			c.Proven = me
 		} else if isLost(m.link) {
