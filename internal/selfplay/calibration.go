@@ -32,37 +32,38 @@ func (t Turn) Logit() float64 {
 // outcomes counts the turns that had one win rate, and those whose mover won.
 type outcomes struct{ turns, won int32 }
 
-// Slopes fits the results of games to the logits of their win rates. A slope of 1
-// is right; above it the win rates are too timid, and below it too sure. A moment
-// has none if too few games went against the forecast.
+// Slopes gives the [Slope] of each moment that has one.
 func Slopes(games []Game) map[Moment]float64 {
-	forecasts := map[Moment][]outcomes{} // by win rate, so a fit costs the same for any number of games
-	for _, game := range games {
-		for t, turn := range game.Turns {
-			if !turn.Judged() {
-				continue
-			}
-			moment := game.Moment(t)
-			if forecasts[moment] == nil {
-				forecasts[moment] = make([]outcomes, One+1)
-			}
-			seen := &forecasts[moment][turn.Winrate]
-			if seen.turns++; Mover(t) == game.Winner {
-				seen.won++
-			}
-		}
-	}
 	slopes := map[Moment]float64{}
-	for moment, made := range forecasts {
-		if fit, found := slope(made); found {
+	for _, moment := range []Moment{{}, {Early: true}, {Searched: true}, {Searched: true, Early: true}} {
+		if fit, found := Slope(games, func(m Moment) bool { return m == moment }); found {
 			slopes[moment] = fit
 		}
 	}
 	return slopes
 }
 
-// slope is logistic regression through the origin, by Newton's method.
-func slope(byWinrate []outcomes) (fit float64, found bool) {
+// Slope fits the results of games to the logits of their win rates at some moments. A
+// slope of 1 is right; above it the win rates are too timid, and below it too sure.
+// There is none if too few games went against the forecast.
+func Slope(games []Game, counts func(Moment) bool) (fit float64, found bool) {
+	forecasts := make([]outcomes, One+1) // by win rate, so a fit costs the same for any number of games
+	for _, game := range games {
+		for t, turn := range game.Turns {
+			if !turn.Judged() || !counts(game.Moment(t)) {
+				continue
+			}
+			seen := &forecasts[turn.Winrate]
+			if seen.turns++; Mover(t) == game.Winner {
+				seen.won++
+			}
+		}
+	}
+	return regress(forecasts)
+}
+
+// regress is logistic regression through the origin, by Newton's method.
+func regress(byWinrate []outcomes) (fit float64, found bool) {
 	const rounds, settled = 20, 1e-3
 	for range rounds {
 		var gradient, curvature float64
