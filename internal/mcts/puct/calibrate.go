@@ -2,20 +2,25 @@ package puct
 
 import "hexane/internal/support/samemath"
 
-// One evaluation is about twice too sure, and a mean of many is drawn towards a half. So a logit is
-// reported times a factor that grows with the root's visits, fitted to the results of self-play.
+// One evaluation is about twice too sure, and a mean of many is drawn towards a half, the more so
+// the smaller the board. So a logit is reported times a factor, fitted to the results of self-play,
+// that grows with the root's visits and falls as the cube root of the cells.
 const (
-	fullFactor    = 1.55
+	fullFactor    = 8.3
 	visitsForHalf = 5
-	leastOpen     = 1e-3 // only a proof may read as 0.0% or 100.0%
+	fewestCells   = 81 // smaller boards are proven too soon for a fit
 )
 
+// leastOpen is the least win rate of an open move: only a proof may read as 0.0% or 100.0%.
+const leastOpen = 1e-3
+
 // calibrate turns a mean of the tree into a chance of winning. It keeps the order of the root's moves.
-func calibrate(mean float64, rootVisits int32) float64 {
+func calibrate(mean float64, rootVisits int32, cells int) float64 {
 	if mean <= 0 || mean >= 1 {
 		return min(max(mean, leastOpen), 1-leastOpen)
 	}
-	factor := fullFactor * float64(rootVisits) / (float64(rootVisits) + visitsForHalf)
+	cubeRoot := samemath.Exp(samemath.Log(float64(max(cells, fewestCells))) / 3)
+	factor := fullFactor / cubeRoot * float64(rootVisits) / (float64(rootVisits) + visitsForHalf)
 	odds := samemath.Exp(min(max(factor*samemath.Log(mean/(1-mean)), -30), 30))
 	// Squeezed and not cut off, so that sure moves still differ.
 	return leastOpen + float64((1-2*leastOpen)*odds/(1+odds))

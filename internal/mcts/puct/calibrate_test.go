@@ -5,9 +5,15 @@ import (
 	"testing"
 )
 
-func TestCalibrationTempersOneEvaluationAndEmboldensMany(t *testing.T) {
-	if few, many := calibrate(0.8, 2), calibrate(0.8, 1000); math.Abs(few-0.649) > 0.002 || math.Abs(many-0.894) > 0.002 {
-		t.Errorf("80%% reads as %.3f after 2 visits and %.3f after 1,000", few, many)
+func TestCalibrationTempersOneEvaluationAndEmboldensManyOnSmallBoardsMost(t *testing.T) {
+	for _, c := range []struct {
+		visits int32
+		side   int
+		want   float64
+	}{{2, 11, 0.660}, {1000, 11, 0.909}, {1000, 19, 0.832}, {1000, 9, 0.933}, {1000, 4, 0.933}} {
+		if got := calibrate(0.8, c.visits, c.side*c.side); math.Abs(got-c.want) > 0.002 {
+			t.Errorf("side %d, %d visits: 80%% reads as %.3f, want %.3f", c.side, c.visits, got, c.want)
+		}
 	}
 }
 
@@ -16,7 +22,7 @@ func TestCalibrationKeepsOrderAndSymmetryAndClaimsNoProof(t *testing.T) {
 		below := 0.0
 		for i := range 1001 {
 			mean := float64(i) / 1000
-			got, other := calibrate(mean, visits), calibrate(1-mean, visits)
+			got, other := calibrate(mean, visits, 121), calibrate(1-mean, visits, 121)
 			if got <= below || got < 0.0009 || math.Abs(got+other-1) > 1e-6 {
 				t.Fatalf("%d visits: %v reads as %v, after %v, and as %v for the opponent", visits, mean, got, below, other)
 			}

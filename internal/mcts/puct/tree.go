@@ -159,7 +159,7 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	for i, child := range family {
 		c := t.describe(&child, 1-root.mean)
 		if c.Winrate, c.PV = c.Mean, t.line(child, depth); child.outcome == open {
-			c.Winrate = calibrate(c.Mean, root.visits)
+			c.Winrate = calibrate(c.Mean, root.visits, len(t.stones))
 		}
 		candidates[i] = c
 	}
