@@ -8,12 +8,13 @@ import (
 
 	"hexane/board"
 	"hexane/internal/knowledge"
+	"hexane/internal/mcts/puct"
 	"hexane/internal/nn"
 )
 
 // Judge returns the network's opinion of a position without any search: the
-// win rate for the player to move, and a probability for each cell, 0 on
-// stones. A move that wins at once, or blocks such a move, gets all of it.
+// calibrated win rate for the player to move, and a probability for each cell, 0
+// on stones. A move that wins at once, or blocks such a move, gets all of it.
 func (s *Searcher) Judge(pos board.Position) (winrate float64, policy []float64, err error) {
 	if err := cmp.Or(s.err, checkLimits(pos, Limits{})); err != nil {
 		return 0, nil, err
@@ -54,5 +55,5 @@ func judge(network nn.Evaluator, pos board.Position) (winrate float64, policy []
 	for _, c := range e.Choices {
 		policy[c.Move] /= sum
 	}
-	return float64(e.Winrate), policy
+	return puct.Unsearched(e, pos.Shape().Cells()), policy
 }

@@ -1,6 +1,10 @@
 package puct
 
-import "hexane/internal/support/samemath"
+import (
+	"hexane/board"
+	"hexane/internal/nn"
+	"hexane/internal/support/samemath"
+)
 
 // One evaluation is about twice too sure, and a mean of many is drawn towards a half, the more so
 // the smaller the board. So a logit is reported times a factor, fitted to the results of self-play,
@@ -13,6 +17,15 @@ const (
 
 // leastOpen is the least win rate of an open move: only a proof may read as 0.0% or 100.0%.
 const leastOpen = 1e-3
+
+// Unsearched returns the chance of winning that one evaluation stands for. It reads as
+// a move's would after the first simulation, which is the root's second visit.
+func Unsearched(e nn.Evaluation, cells int) float64 {
+	if e.Winner != board.None {
+		return float64(e.Winrate)
+	}
+	return calibrate(float64(e.Winrate), 2, cells)
+}
 
 // calibrate turns a mean of the tree into a chance of winning. It keeps the order of the root's moves.
 func calibrate(mean float64, rootVisits int32, cells int) float64 {

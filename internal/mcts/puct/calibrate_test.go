@@ -3,6 +3,9 @@ package puct
 import (
 	"math"
 	"testing"
+
+	"hexane/board"
+	"hexane/internal/nn"
 )
 
 func TestCalibrationTempersOneEvaluationAndEmboldensManyOnSmallBoardsMost(t *testing.T) {
@@ -28,5 +31,12 @@ func TestCalibrationKeepsOrderAndSymmetryAndClaimsNoProof(t *testing.T) {
 			}
 			below = got
 		}
+	}
+}
+
+func TestOneEvaluationIsTemperedUnlessItSeesTheWin(t *testing.T) {
+	guess, win := Unsearched(nn.Evaluation{Winrate: 0.8}, 121), Unsearched(nn.Evaluation{Winrate: 1, Winner: board.Black}, 121)
+	if math.Abs(guess-0.660) > 0.002 || win != 1 {
+		t.Errorf("80%% reads as %.3f, and a win as %.3f", guess, win)
 	}
 }
