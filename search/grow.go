@@ -81,8 +81,11 @@ func (j *job) grow(q question, decided []Candidate) Result {
 
 // meanOf returns the tree's own value of a candidate, unless that is proven.
 func (g *growth) meanOf(c Candidate) float64 {
+	if c.Proven != board.None {
+		return c.Winrate
+	}
 	for _, inTree := range g.tree.Candidates(0) {
-		if inTree.Move == c.Move && c.Proven == board.None {
+		if inTree.Move == c.Move {
 			return inTree.Mean
 		}
 	}

@@ -24,16 +24,19 @@ func Unsearched(e nn.Evaluation, cells int) float64 {
 	if e.Winner != board.None {
 		return float64(e.Winrate)
 	}
-	return calibrate(float64(e.Winrate), 2, cells)
+	return calibrate(float64(e.Winrate), logitFactor(2, cells))
+}
+
+func logitFactor(rootVisits int32, cells int) float64 {
+	cubeRoot := samemath.Exp(samemath.Log(float64(max(cells, fewestCells))) / 3)
+	return fullFactor / cubeRoot * float64(rootVisits) / (float64(rootVisits) + visitsForHalf)
 }
 
 // calibrate turns a mean of the tree into a chance of winning. It keeps the order of the root's moves.
-func calibrate(mean float64, rootVisits int32, cells int) float64 {
+func calibrate(mean, factor float64) float64 {
 	if mean <= 0 || mean >= 1 {
 		return min(max(mean, leastOpen), 1-leastOpen)
 	}
-	cubeRoot := samemath.Exp(samemath.Log(float64(max(cells, fewestCells))) / 3)
-	factor := fullFactor / cubeRoot * float64(rootVisits) / (float64(rootVisits) + visitsForHalf)
 	odds := samemath.Exp(min(max(factor*samemath.Log(mean/(1-mean)), -30), 30))
 	// Squeezed and not cut off, so that sure moves still differ.
 	return leastOpen + float64((1-2*leastOpen)*odds/(1+odds))

@@ -14,7 +14,7 @@ func TestCalibrationTempersOneEvaluationAndEmboldensManyOnSmallBoardsMost(t *tes
 		side   int
 		want   float64
 	}{{2, 11, 0.660}, {1000, 11, 0.909}, {1000, 19, 0.832}, {1000, 9, 0.933}, {1000, 4, 0.933}} {
-		if got := calibrate(0.8, c.visits, c.side*c.side); math.Abs(got-c.want) > 0.002 {
+		if got := calibrate(0.8, logitFactor(c.visits, c.side*c.side)); math.Abs(got-c.want) > 0.002 {
 			t.Errorf("side %d, %d visits: 80%% reads as %.3f, want %.3f", c.side, c.visits, got, c.want)
 		}
 	}
@@ -22,10 +22,10 @@ func TestCalibrationTempersOneEvaluationAndEmboldensManyOnSmallBoardsMost(t *tes
 
 func TestCalibrationKeepsOrderAndSymmetryAndClaimsNoProof(t *testing.T) {
 	for _, visits := range []int32{1, 10, math.MaxInt32} {
-		below := 0.0
+		below, factor := 0.0, logitFactor(visits, 121)
 		for i := range 1001 {
 			mean := float64(i) / 1000
-			got, other := calibrate(mean, visits, 121), calibrate(1-mean, visits, 121)
+			got, other := calibrate(mean, factor), calibrate(1-mean, factor)
 			if got <= below || got < 0.0009 || math.Abs(got+other-1) > 1e-6 {
 				t.Fatalf("%d visits: %v reads as %v, after %v, and as %v for the opponent", visits, mean, got, below, other)
 			}

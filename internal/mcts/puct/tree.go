@@ -155,11 +155,11 @@ func (t *Tree) Candidates(depth int) []mcts.Candidate {
 	var root node
 	t.change([]*node{&t.root}, func(n *node) { family, root = slices.Clone(t.arena.children(n)), *n })
 	slices.SortStableFunc(family, better)
-	candidates := make([]mcts.Candidate, len(family))
+	candidates, factor := make([]mcts.Candidate, len(family)), logitFactor(root.visits, len(t.stones))
 	for i, child := range family {
 		c := t.describe(&child, 1-root.mean)
 		if c.Winrate, c.PV = c.Mean, t.line(child, depth); child.outcome == open {
-			c.Winrate = calibrate(c.Mean, root.visits, len(t.stones))
+			c.Winrate = calibrate(c.Mean, factor)
 		}
 		candidates[i] = c
 	}
