@@ -32,17 +32,6 @@ func (t Turn) Logit() float64 {
 // outcomes counts the turns that had one win rate, and those whose mover won.
 type outcomes struct{ turns, won int32 }
 
-// Slopes gives the [Slope] of each moment that has one.
-func Slopes(games []Game) map[Moment]float64 {
-	slopes := map[Moment]float64{}
-	for _, moment := range []Moment{{}, {Early: true}, {Searched: true}, {Searched: true, Early: true}} {
-		if fit, found := Slope(games, func(m Moment) bool { return m == moment }); found {
-			slopes[moment] = fit
-		}
-	}
-	return slopes
-}
-
 // Slope fits the results of games to the logits of their win rates at some moments. A
 // slope of 1 is right; above it the win rates are too timid, and below it too sure.
 // There is none if too few games went against the forecast.

@@ -24,12 +24,15 @@ func TestSlopeFindsHowTimidTheForecastsWere(t *testing.T) {
 			logit := random.NormFloat64()
 			games[i] = game(1/(1+math.Exp(-logit)), random.Float64() < 1/(1+math.Exp(-want*logit)))
 		}
-		if got := Slopes(games); len(got) != 1 || math.Abs(got[Moment{Early: true}]/want-1) > 0.07 {
+		if got, found := Slope(games, func(m Moment) bool { return m == Moment{Early: true} }); !found || math.Abs(got/want-1) > 0.07 {
 			t.Errorf("got %v, want %g", got, want)
+		}
+		if got, found := Slope(games, func(m Moment) bool { return m != Moment{Early: true} }); found {
+			t.Errorf("moments with no turns were fitted to %v", got)
 		}
 	}
 	for _, tooFew := range [][]Game{nil, {game(0.7, true)}} {
-		if got := Slopes(tooFew); len(got) > 0 {
+		if got, found := Slope(tooFew, func(Moment) bool { return true }); found {
 			t.Errorf("%v was fitted to %v", got, tooFew)
 		}
 	}

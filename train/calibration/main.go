@@ -1,6 +1,6 @@
 // Command calibration says, as JSON, how well the searched win rates in files of
-// self-play games foretold their results: for each board, the slopes of
-// [selfplay.Slopes] early and late in the game.
+// self-play games foretold their results: for each board, the
+// [selfplay.Slope] early and late in the game.
 package main
 
 import (
@@ -26,10 +26,11 @@ func main() {
 func measure(games []selfplay.Game) map[string]map[string]float64 {
 	reports := map[string]map[string]float64{}
 	for shape, played := range selfplay.ByBoard(games) {
-		name, slopes := shape.String(), selfplay.Slopes(played)
+		name := shape.String()
 		reports[name] = map[string]float64{"games": float64(len(played))}
 		for phase, early := range map[string]bool{"early": true, "late": false} {
-			if slope, found := slopes[selfplay.Moment{Searched: true, Early: early}]; found {
+			inPhase := func(m selfplay.Moment) bool { return m.Searched && m.Early == early }
+			if slope, found := selfplay.Slope(played, inPhase); found {
 				reports[name][phase] = math.Round(100*slope) / 100
 			}
 		}
